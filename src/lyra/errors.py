@@ -1,0 +1,25 @@
+"""Failures that a person can act on. Their text is shown as it is, without a traceback."""
+
+
+class LyraError(Exception):
+    """Something went wrong, and the message says what and how to mend it."""
+
+
+class ConfigError(LyraError):
+    """A setting is missing or cannot be used."""
+
+
+class InvalidInput(LyraError):
+    """The request cannot be carried out as it was given."""
+
+
+class NotFound(LyraError):
+    """Nothing has that id in this account."""
+
+
+class Conflict(LyraError):
+    """The request clashes with what is stored."""
+
+
+class StoreError(LyraError):
+    """The database cannot be opened, read or written."""
