@@ -1,0 +1,88 @@
+"""A real PostgreSQL in a temporary folder."""
+
+import os
+import secrets
+import shutil
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from tests.support.programs import free_port, require_program
+
+
+class Postgres:
+    def __init__(self, port, password):
+        self.port = port
+        self._password = password
+
+    def url(self, database):
+        return f"postgresql://postgres:{self._password}@127.0.0.1:{self.port}/{database}"
+
+    @contextmanager
+    def database(self):
+        """The URL of a new, empty database."""
+        name = f"test_{secrets.token_hex(6)}"
+        self._execute(f"CREATE DATABASE {name}")
+        try:
+            yield self.url(name)
+        finally:
+            self._execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+    def _execute(self, statement):
+        import psycopg
+
+        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
+            connection.execute(statement)
+
+
+@contextmanager
+def running_postgres():
+    programs = require_program("initdb", "PostgreSQL with pgvector").resolve().parent
+    # Not under pytest's own folder, which only its owner can enter.
+    folder = Path(tempfile.mkdtemp(prefix="lyra-postgres-"))
+    account = _unprivileged(folder)
+    data, log = folder / "data", folder / "log"
+    port, password = free_port(), secrets.token_hex(12)
+
+    def run(program, *args):
+        # A file, not a pipe: the server would keep a pipe open.
+        with tempfile.TemporaryFile("w+") as output:
+            command = [programs / program, "-D", data, *args]
+            if subprocess.call(command, cwd=folder, stdout=output, stderr=output, **account):
+                output.seek(0)
+                pytest.fail(f"{program}: {output.read()}{log.read_text() if log.exists() else ''}")
+
+    try:
+        secret = folder / "password"
+        secret.write_text(password)
+        secret.chmod(0o644)
+        run(
+            *("initdb", "--username=postgres", "--auth=scram-sha-256", f"--pwfile={secret}"),
+            *("--encoding=UTF8", "--no-locale", "--no-sync"),
+        )
+        with (data / "postgresql.conf").open("a") as config:
+            config.write(
+                f"port = {port}\nlisten_addresses = '127.0.0.1'\nunix_socket_directories = ''\n"
+                "fsync = off\nsynchronous_commit = off\nfull_page_writes = off\n"
+            )
+        run("pg_ctl", "--wait", "--log", log, "start")
+        try:
+            yield Postgres(port, password)
+        finally:
+            run("pg_ctl", "--wait", "--mode=immediate", "stop")
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _unprivileged(folder):
+    """Arguments for `subprocess`, since PostgreSQL refuses to run as root."""
+    if os.name != "posix" or os.geteuid() != 0:
+        return {}
+    import pwd
+
+    nobody = pwd.getpwnam("nobody")
+    os.chown(folder, nobody.pw_uid, nobody.pw_gid)
+    return {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
