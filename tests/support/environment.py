@@ -18,7 +18,7 @@ _KEPT_PREFIXES = ("LC_", "HF_HUB_", "PYTEST_", "OPENBLAS_", "PROCESSOR_")
 MODEL_CACHE = Path(os.environ.get("LYRA_CACHE") or platformdirs.user_cache_dir("lyra", False))
 _USER_CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
 _HF_HOME = os.environ.get("HF_HOME") or str(_USER_CACHE / "huggingface")
-_NO_PROXY = os.environ.get("NO_PROXY") or os.environ.get("no_proxy")  # noqa: SIM112
+_NO_PROXY = os.environ.get("NO_PROXY") or os.environ.get("no_proxy")
 
 NO_SKIPS = os.environ.get("LYRA_TEST_NO_SKIPS") == "1"
 

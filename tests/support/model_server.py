@@ -25,7 +25,7 @@ class Chunks:
 
     def play(self, wire):
         wire.say(*self.chunks)
-        wire.finish(self.finish)
+        wire.end(self.finish)
 
 
 class Gate:
@@ -44,7 +44,7 @@ class Gate:
         while not self.release.is_set():
             wire.pause()
         wire.say(*self.chunks[early:])
-        wire.finish()
+        wire.end()
 
 
 class Drip:
@@ -178,7 +178,7 @@ class _Wire(BaseHTTPRequestHandler):
         if left or self.server.model.stopped.is_set():
             raise ConnectionAbortedError
 
-    def finish(self, reason="stop"):
+    def end(self, reason="stop"):
         self.begin()
         read = sum(len(str(message["content"]).split()) for message in self._body["messages"])
         wrote = len(self._said)
