@@ -1,0 +1,54 @@
+// Every request the page makes. A failure is an Error whose message can be shown as it is.
+
+const PAGE_SIZE = 50;
+
+async function request(method, path, body, signal) {
+  let response;
+  try {
+    response = await fetch(path, {
+      method,
+      signal,
+      headers: body ? { "Content-Type": "application/json" } : {},
+      body: body && JSON.stringify(body),
+    });
+  } catch {
+    throw new Error("Lyra cannot be reached. Check that she is still running.");
+  }
+  if (!response.ok) throw new Error(await explain(response));
+  return response;
+}
+
+async function explain(response) {
+  const detail = (await response.json().catch(() => null))?.detail;
+  if (Array.isArray(detail)) return detail.map((problem) => problem.msg).join("; ");
+  return typeof detail === "string" ? detail : `The server answered with status ${response.status}.`;
+}
+
+const get = async (path) => (await request("GET", path)).json();
+const sessionPath = (id) => `/api/sessions/${encodeURIComponent(id)}`;
+
+export const getStatus = () => get("/api/ui/status");
+export const getTurn = (id) => get(`/api/turns/${encodeURIComponent(id)}`);
+export const getSession = (id) => get(sessionPath(id));
+export const renameSession = (id, title) => request("PATCH", sessionPath(id), { title });
+export const deleteSession = (id) => request("DELETE", sessionPath(id));
+
+export function listSessions(cursor) {
+  return get(`/api/sessions?${new URLSearchParams({ limit: PAGE_SIZE, ...(cursor && { cursor }) })}`);
+}
+
+/** Yield the events of one turn. Aborting `signal` hangs up, which stops the model. */
+export async function* chat(message, sessionId, signal) {
+  const tz = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const body = { message, tz, ...(sessionId && { session_id: sessionId }) };
+  const response = await request("POST", "/api/ui/chat", body, signal);
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (;;) {
+    const { value, done } = await reader.read().catch(() => ({ done: true }));
+    if (done) return;
+    const lines = (unfinished + value).split("\n");
+    unfinished = lines.pop();
+    for (const line of lines) if (line.startsWith("data:")) yield JSON.parse(line.slice(5));
+  }
+}
