@@ -255,7 +255,7 @@ def _verify(remote: _Remote, part: Path) -> None:
 @contextmanager
 def _client(name: str) -> Iterator[httpx2.Client]:
     """A client for the hub, inside which network and disk errors become `HubError`."""
-    if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "true", "yes", "on"):
+    if _is_on("HF_HUB_OFFLINE"):
         raise HubError(f"{name} is not downloaded yet, and HF_HUB_OFFLINE is set")
     from huggingface_hub import get_token
 
@@ -263,7 +263,7 @@ def _client(name: str) -> Iterator[httpx2.Client]:
     read = int(patience) if patience.isdecimal() else READ_SECONDS
     headers = {"User-Agent": "lyra", "Accept-Encoding": "identity"}
     try:
-        if token := get_token():
+        if not _is_on("HF_HUB_DISABLE_IMPLICIT_TOKEN") and (token := get_token()):
             if not token.isascii():
                 raise HubError("HF_TOKEN holds characters that no token has")
             headers["Authorization"] = f"Bearer {token}"
@@ -290,6 +290,10 @@ def _check(response: httpx2.Response, name: str) -> None:
     if code >= 400:
         kind = _Passing if code in (408, 429) or code >= 500 else HubError
         raise kind(f"the hub answered HTTP {code} for {name}")
+
+
+def _is_on(variable: str) -> bool:
+    return os.environ.get(variable, "").lower() in ("1", "true", "yes", "on")
 
 
 def _endpoint() -> str:
