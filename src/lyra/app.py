@@ -1,0 +1,101 @@
+"""Builds one Lyra from settings and runs its jobs. The only place that wires things."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from datetime import timedelta
+from typing import Any, Self
+
+from lyra.clock import Clock, system_clock
+from lyra.errors import StoreError
+from lyra.llm.embedded import EmbeddedBackend
+from lyra.llm.gateway import Gateway
+from lyra.llm.minilm import MiniLM
+from lyra.llm.openai import OpenAIBackend
+from lyra.llm.protocol import Backend
+from lyra.memory.indexer import Indexer
+from lyra.memory.journal import Journal
+from lyra.memory.recall import Recall
+from lyra.settings import EMBEDDED, Role, Settings
+from lyra.store import Store, accounts, traces
+from lyra.store.items import INDEX_JOB
+from lyra.store.jobs import Job, Jobs
+from lyra.store.worker import Worker
+from lyra.turn.context import Services
+from lyra.turn.recording import Recorder
+from lyra.turn.runner import PRUNE_JOB, Runner
+
+
+class App:
+    """Making one opens the database. Models and jobs start with `running()`."""
+
+    def __init__(self, settings: Settings, *, clock: Clock = system_clock) -> None:
+        self.settings = settings
+        self.clock = clock
+        self.store = Store.open(settings.home, settings.database_url)
+        self.owner = accounts.ensure(self.store, accounts.FIRST, clock())
+        self.jobs = Jobs(self.store, clock)
+
+        backends: dict[str, Backend] = {n: OpenAIBackend(s) for n, s in settings.backends.items()}
+        self.embedded: EmbeddedBackend | None = None
+        if any(EMBEDDED in chain for chain in settings.roles.values()):
+            self.embedded = EmbeddedBackend(settings.embedded_model, settings.cache)
+            backends[EMBEDDED] = self.embedded
+        self.gateway = Gateway(backends, settings.roles)
+        self.embedder = MiniLM(settings.cache)
+
+        self.journal = Journal(self.store, self.jobs)
+        self.recall = Recall(self.store, self.embedder)
+        services = Services(settings, self.recall, self.gateway)
+        self.turns = Runner(self.store, self.jobs, self.journal, services, clock)
+        self.recorder = Recorder(self.store, self.journal, self.turns, clock)
+        indexer = Indexer(self.store, self.embedder)
+        self._workers = [Worker(self.jobs, {INDEX_JOB: indexer.run, PRUNE_JOB: self._prune})]
+
+    @asynccontextmanager
+    async def running(self, *, warm: bool = True) -> AsyncIterator[Self]:
+        """Without `warm`, the embedded model starts only when a turn first needs it."""
+        tasks: list[asyncio.Task[None]] = []
+        try:
+            self.embedder.start()
+            if warm and self.embedded:
+                self.embedded.start()
+            await asyncio.to_thread(self.jobs.hasten, [INDEX_JOB])
+            tasks += [asyncio.create_task(worker.run()) for worker in self._workers]
+            yield self
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+            await self.gateway.close()
+            self.embedder.close()
+            self.store.close()
+
+    async def settle(self, seconds: float) -> None:
+        """Give pending jobs this long to finish. They are durable, so leaving loses nothing."""
+        with suppress(TimeoutError, StoreError):
+            async with asyncio.timeout(seconds):
+                while (await asyncio.to_thread(self.jobs.counts))["pending"]:
+                    for worker in self._workers:
+                        worker.wake()
+                    await asyncio.sleep(0.02)
+
+    def health(self) -> dict[str, Any]:
+        parts = {
+            "store": "ok",
+            "model": self.gateway.status(Role.SPEAK).state,
+            "embedder": self.embedder.status().state,
+        }
+        try:
+            jobs = self.jobs.counts()
+        except StoreError:
+            parts["store"], jobs = "unavailable", {"pending": 0, "failed": 0}
+        well = "unavailable" not in parts.values() and not jobs["failed"]
+        return {"status": "ok" if well else "degraded", "parts": parts, "jobs": jobs}
+
+    async def _prune(self, job: Job) -> timedelta | None:
+        def prune() -> bool:
+            with self.store.write() as db:
+                return traces.drop_old_prompts(db, job.account_id, self.clock())
+
+        return timedelta(days=1) if await asyncio.to_thread(prune) else None

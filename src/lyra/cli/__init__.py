@@ -1,0 +1,42 @@
+"""The `lyra` command. Commands import what they need when they run, so that help is instant."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from lyra import __version__
+from lyra.cli import serve, talk
+from lyra.cli.options import EnvFile, Hosts, Ports
+from lyra.errors import LyraError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+for command in (serve.serve, talk.chat, talk.ask, talk.search):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def root(
+    context: typer.Context,
+    host: Hosts = serve.HOST,
+    port: Ports = None,
+    env_file: EnvFile = None,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Lyra, a companion that remembers. Without a command, she serves."""
+    context.obj = env_file
+    if version:
+        print(__version__)
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        serve.serve(context, host, port)
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="replace")  # a console may lack some characters
+    try:
+        app(prog_name="lyra")
+    except LyraError as error:
+        sys.exit(f"lyra: {error}")

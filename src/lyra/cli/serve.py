@@ -1,0 +1,80 @@
+"""`lyra serve`."""
+
+import errno
+import os
+import socket
+from typing import TYPE_CHECKING
+
+import typer
+
+from lyra.cli.options import EnvFile, Hosts, Ports, settings_for
+from lyra.errors import ConfigError
+
+if TYPE_CHECKING:
+    from lyra.app import App
+
+HOST = "127.0.0.1"
+PORT = 7078
+DRAIN_SECONDS = 10
+
+
+def serve(
+    context: typer.Context, host: Hosts = HOST, port: Ports = None, env_file: EnvFile = None
+) -> None:
+    """Serve the page and the API."""
+    settings = settings_for(context, env_file, quiet=False)
+
+    import uvicorn
+
+    from lyra.app import App
+    from lyra.server import create_app
+    from lyra.server.access import is_loopback
+
+    if not is_loopback(host) or settings.public_url:
+        cause = "LYRA_PUBLIC_URL" if settings.public_url else f"--host {host}"
+        raise ConfigError(
+            f"{cause} would let others read your memories, since Lyra has no login. She serves "
+            "only on loopback; from another machine, reach her through an SSH tunnel."
+        )
+    listeners = [_listen(host, number) for number in dict.fromkeys(port or [PORT])]
+    lyra = App(settings)
+    _announce(lyra, listeners)
+    config = uvicorn.Config(
+        create_app(lyra),
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        ws="none",
+        timeout_graceful_shutdown=DRAIN_SECONDS,
+    )
+    try:
+        uvicorn.Server(config).run(sockets=listeners)
+    except KeyboardInterrupt:
+        print("Lyra has stopped.")
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise ConfigError(
+                f"Port {port} is in use. Is Lyra running already? Choose another with --port."
+            ) from None
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
+        raise ConfigError(f"Cannot listen on {host}, port {port}: {cause}.") from None
+    # Connections inherit this. Without it, small writes can each wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _announce(lyra: "App", listeners: list[socket.socket]) -> None:
+    addresses = [listener.getsockname()[:2] for listener in listeners]
+    urls = [f"http://{f'[{host}]' if ':' in host else host}:{port}" for host, port in addresses]
+    lines = [f"Lyra is at {', '.join(urls)}", f"  data: {lyra.store.engine.description}"]
+    for role, chain in lyra.settings.roles.items():
+        backends = [n if lyra.gateway.backends[n].local else f"{n} (cloud)" for n in chain]
+        lines.append(f"  {role.name.lower()}: {', then '.join(backends) or 'no model'}")
+    print("\n".join(lines), flush=True)

@@ -1,0 +1,128 @@
+"""`lyra chat`, `lyra ask` and `lyra search`. They work with or without a running server."""
+
+import json
+import re
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lyra.cli.options import EnvFile, settings_for
+
+if TYPE_CHECKING:
+    from lyra.app import App
+    from lyra.facade import Lyra, Reply
+
+SessionOption = Annotated[
+    str | None, typer.Option("--session", help="Continue this session.", show_default=False)
+]
+# Stored and generated text must not be able to steer the terminal.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def chat(context: typer.Context, session: SessionOption = None, env_file: EnvFile = None) -> None:
+    """Talk in the terminal. Ctrl-C stops a reply; Ctrl-D or /quit leaves."""
+    with suppress(ImportError):
+        import readline  # noqa: F401  (gives input() its line editing)
+    with _opened(context, env_file, needs_model=True) as lyra:
+        while (line := _next_line()) is not None:
+            if not line.strip():
+                continue
+            print("lyra> ", end="", flush=True)
+            try:
+                session = _say(lyra, line, session).session_id
+            except KeyboardInterrupt:
+                print(" [stopped]")
+        if session:
+            print(f"To go on: lyra chat --session {session}", file=sys.stderr)
+
+
+def ask(
+    context: typer.Context,
+    message: Annotated[list[str], typer.Argument(help="What to say; - reads standard input.")],
+    session: SessionOption = None,
+    env_file: EnvFile = None,
+) -> None:
+    """Say one thing and print the reply."""
+    text = sys.stdin.read() if message == ["-"] else " ".join(message)
+    with _opened(context, env_file, needs_model=bool(text.strip())) as lyra:
+        _say(lyra, text, session)
+
+
+def search(
+    context: typer.Context,
+    query: Annotated[list[str], typer.Argument(help="What to look for.")],
+    top_k: Annotated[int, typer.Option(help="How many results.")] = 10,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
+    env_file: EnvFile = None,
+) -> None:
+    """Search her memory. No language model is needed."""
+    with _opened(context, env_file, needs_model=False) as lyra:
+        hits = lyra.recall(" ".join(query), top_k=top_k)
+    if as_json:
+        print(json.dumps({"results": [asdict(hit) for hit in hits]}, default=datetime.isoformat))
+        return
+    for hit in hits:
+        speaker = hit.name or {"user": "you", "assistant": "Lyra"}.get(hit.role or "", hit.kind)
+        _show(" ".join(f"{hit.at:%Y-%m-%d} {speaker}: {hit.text}".split()) + "\n")
+    if not hits:
+        print("Nothing found.", file=sys.stderr)
+
+
+@contextmanager
+def _opened(
+    context: typer.Context, env_file: Path | None, *, needs_model: bool
+) -> Iterator["Lyra"]:
+    from lyra.app import App
+    from lyra.facade import Lyra
+
+    app = App(settings_for(context, env_file, quiet=True))
+    with Lyra(app) as lyra:
+        if needs_model:
+            _await_model(app)
+        yield lyra
+        if (embedder := app.embedder.status()).state == "unavailable":
+            print(embedder.detail, file=sys.stderr)
+
+
+def _await_model(app: "App") -> None:
+    from rich.console import Console
+    from rich.text import Text
+
+    if app.embedded is None:
+        return
+    app.embedded.start()
+    console, told = Console(stderr=True), False
+    with console.status("") as line:
+        while (status := app.embedded.status()).state == "loading":
+            if status.total_bytes and not told:
+                told = True
+                console.print(Text(f"{status.detail} {status.advice}"))
+            line.update(Text(status.detail))
+            time.sleep(0.05)
+
+
+def _next_line() -> str | None:
+    try:
+        line = input("you> " if sys.stdin.isatty() else "")
+    except (EOFError, KeyboardInterrupt):
+        return None
+    return None if line.strip() in ("/quit", "/exit") else line
+
+
+def _say(lyra: "Lyra", text: str, session: str | None) -> "Reply":
+    reply = lyra.chat(text, session_id=session, on_text=_show)
+    print()
+    if reply.degraded:
+        print(f"[{reply.degraded}]", file=sys.stderr)
+    return reply
+
+
+def _show(text: str) -> None:
+    print(_CONTROLS.sub("", text), end="", flush=True)

@@ -1,0 +1,22 @@
+"""Making text from outside safe to store."""
+
+import re
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def clean(text: str) -> str:
+    """Without NUL, which PostgreSQL refuses, and lone surrogates, which are not Unicode."""
+    if not _UNSTORABLE.search(text):
+        return text
+    paired = text.replace("\0", "").encode("utf-16", "surrogatepass")
+    return paired.decode("utf-16", "replace")
+
+
+def one_line(text: str, limit: int) -> str:
+    """At most `limit` characters, cut at a word where there is one."""
+    line = " ".join(text[: limit * 10].split())
+    if len(line) <= limit:
+        return line
+    head = line[: limit - 1]
+    return (head.rpartition(" ")[0] if " " in head[limit // 2 :] else head) + "…"

@@ -1,0 +1,108 @@
+"""The built-in embedder: all-MiniLM-L6-v2, as an int8 ONNX file on the CPU."""
+
+import asyncio
+import logging
+import os
+import threading
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from lyra.llm import hub
+from lyra.llm.embedder import EmbedderUnavailable, Vectors, unit
+from lyra.llm.protocol import Status
+
+log = logging.getLogger(__name__)
+REPO = "Xenova/all-MiniLM-L6-v2"
+MAX_TOKENS = 256
+WAIT_SECONDS = 5.0  # for a model that is loading; loading from disk takes well under one
+RETRY_SECONDS = 60.0
+
+
+class _Encoder:
+    def __init__(self, model: Path, tokenizer: Path) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library loads
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = min(4, os.cpu_count() or 1)
+        # Idle threads that spin would starve a language model on the same cores.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self._session = onnxruntime.InferenceSession(str(model), options, ["CPUExecutionProvider"])
+        self._tokenizer = Tokenizer.from_file(str(tokenizer))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(MAX_TOKENS)
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        # One at a time: int8 scales are chosen for a whole batch, so its texts would mix.
+        return unit(np.stack([self._states(text).mean(axis=0) for text in texts]))
+
+    def _states(self, text: str) -> Vectors:
+        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+        feed = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+        states: Vectors = self._session.run(None, feed)[0][0]
+        return states
+
+
+class MiniLM:
+    model = "all-MiniLM-L6-v2"
+
+    def __init__(self, cache: Path) -> None:
+        self._cache = cache
+        self._encoder: _Encoder | None = None
+        self._status = Status("loading", self.model, "Starting the embedder.")
+        self._loaded = threading.Event()
+        self._closed = threading.Event()
+        self._wait_until = 0.0
+        self._loader = threading.Thread(target=self._load, name="embedder", daemon=True)
+
+    def start(self) -> None:
+        if self._loader.ident is None:
+            self._wait_until = time.monotonic() + WAIT_SECONDS
+            self._loader.start()
+
+    def status(self) -> Status:
+        return self._status
+
+    async def embed(self, texts: Sequence[str]) -> Vectors:
+        self.start()
+        return await asyncio.to_thread(lambda: self._ready().encode(texts))
+
+    def close(self) -> None:
+        self._closed.set()
+        if self._loader.is_alive():
+            # Python can abort if it exits while a thread is inside the library.
+            self._loader.join(2.0)
+
+    def _ready(self) -> _Encoder:
+        self._loaded.wait(max(0.0, self._wait_until - time.monotonic()))
+        if self._encoder is None:
+            raise EmbedderUnavailable(self._status.detail)
+        return self._encoder
+
+    def _load(self) -> None:
+        while not self._closed.is_set():
+            try:
+                files = [self._fetch(f) for f in ("onnx/model_quantized.onnx", "tokenizer.json")]
+                self._encoder = _Encoder(*files)
+                self._status = Status("ok", self.model)
+                return
+            except Exception as error:  # the libraries raise types of their own
+                if self._status.state != "unavailable" and not self._closed.is_set():
+                    log.warning("No embedder, so recall runs on keywords alone: %s", error)
+                detail = f"Recall runs on keywords alone until the embedder can be had: {error}"
+                self._status = Status("unavailable", self.model, detail)
+            finally:
+                self._loaded.set()
+            self._closed.wait(RETRY_SECONDS)
+
+    def _fetch(self, name: str) -> Path:
+        def progress(done: int, total: int) -> None:
+            detail = "Downloading the embedder. Until then, recall runs on keywords alone."
+            self._status = Status("loading", self.model, detail, done_bytes=done, total_bytes=total)
+
+        return hub.fetch(REPO, name, self._cache, on_progress=progress, stop=self._closed)

@@ -1,0 +1,1 @@
+"""What Lyra remembers: the journal, and recall over it."""

@@ -1,0 +1,140 @@
+"""The journal: every message, verbatim. Edits add a branch and overwrite nothing."""
+
+import hmac
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, Connection, Select, and_, insert, select, update
+
+from lyra.language.slices import slices
+from lyra.language.terms import terms
+from lyra.memory import sessions
+from lyra.store import Store, items, new_id
+from lyra.store.accounts import Account
+from lyra.store.items import Item
+from lyra.store.jobs import Jobs
+from lyra.store.schema import messages
+
+MAX_MESSAGE_CHARS = 1_000_000
+SPOKEN = ("user", "assistant")  # other roles are kept as given, but never recalled
+
+
+@dataclass(frozen=True, kw_only=True)
+class NewMessage:
+    role: str
+    content: str
+    at: datetime
+    tz: str
+    name: str | None = None
+    origin: str = "live"
+    cut: bool = False
+    local_only: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry(NewMessage):
+    id: str
+    session_id: str
+    parent_id: str | None
+    position: int
+    active: bool = True
+
+
+def digest(account: Account, role: str, content: str) -> bytes:
+    """Recognises a message again without holding its words. Clients change white space."""
+    words = " ".join([role, *content.split()])
+    return hmac.digest(account.secret, words.encode(), "sha256")[:16]
+
+
+def entries_where(
+    account: Account, *conditions: ColumnElement[bool]
+) -> Select[*tuple[object, ...]]:
+    columns = [messages.c[field.name] for field in fields(Entry)]
+    return select(*columns).where(messages.c.account_id == account.id, *conditions)
+
+
+def read(db: Connection, query: Select[*tuple[object, ...]]) -> list[Entry]:
+    return [Entry(**row._asdict()) for row in db.execute(query)]
+
+
+def branch(
+    db: Connection, account: Account, session_id: str, last: int | None = None
+) -> list[Entry]:
+    """The active branch in order, or its `last` messages."""
+    query = entries_where(account, messages.c.session_id == session_id, messages.c.active)
+    return read(db, query.order_by(messages.c.position.desc()).limit(last))[::-1]
+
+
+class Journal:
+    """Writes join the caller's transaction, so a message and what is made of it land together."""
+
+    def __init__(self, store: Store, jobs: Jobs) -> None:
+        self._store = store
+        self._jobs = jobs
+
+    def append(
+        self, db: Connection, account: Account, session_id: str, new: Sequence[NewMessage]
+    ) -> list[Entry]:
+        """Add to the end of the active branch. The session is made if it is new."""
+        self.lock(db, account, session_id)
+        session = sessions.touch(db, account, session_id, [(m.role, m.content, m.at) for m in new])
+        tip = next(iter(branch(db, account, session_id, last=1)), None)
+        added = []
+        for message in new:
+            tip = Entry(
+                **vars(message),
+                id=new_id(),
+                session_id=session_id,
+                parent_id=tip.id if tip else None,
+                position=tip.position + 1 if tip else 0,
+            )
+            added.append(tip)
+        rows = [
+            vars(e) | {"account_id": account.id, "digest": digest(account, e.role, e.content)}
+            for e in added
+        ]
+        db.execute(insert(messages), rows)
+        self._index(db, account, added, session.local_only)
+        return added
+
+    def rewind(self, db: Connection, account: Account, session_id: str, position: int) -> None:
+        """End the active branch before `position`, so that the next message starts another."""
+        self.lock(db, account, session_id)
+        later = and_(
+            messages.c.account_id == account.id,
+            messages.c.session_id == session_id,
+            messages.c.position >= position,
+            messages.c.active,
+        )
+        left = db.scalars(
+            update(messages).where(later).values(active=False).returning(messages.c.id)
+        )
+        items.remove(db, left.all())
+
+    def lock(self, db: Connection, account: Account, session_id: str) -> None:
+        self._store.engine.lock(db, f"session {account.id} {session_id}")
+
+    def _index(
+        self, db: Connection, account: Account, entries: Iterable[Entry], local_only: bool
+    ) -> None:
+        found = [
+            Item(
+                kind="message",
+                ref=entry.id,
+                slice=number,
+                text=text,
+                terms=" ".join(terms(text)),
+                at=entry.at.timestamp(),
+                message_id=entry.id,
+                session_id=entry.session_id,
+                position=entry.position,
+                role=entry.role,
+                name=entry.name,
+                local_only=local_only or entry.local_only,
+            )
+            for entry in entries
+            if entry.role in SPOKEN
+            for number, text in enumerate(slices(entry.content))
+        ]
+        items.add(db, self._jobs, account.id, found)

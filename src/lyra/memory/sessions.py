@@ -1,0 +1,109 @@
+"""Sessions: the conversations that the journal's messages belong to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, Connection, and_, delete, insert, select, tuple_, update
+
+from lyra.errors import InvalidInput, NotFound
+from lyra.language.clean import clean, one_line
+from lyra.store import traces
+from lyra.store.accounts import Account
+from lyra.store.paging import decode_cursor, encode_cursor
+from lyra.store.schema import items, messages, sessions
+
+MAX_ID_CHARS = 200
+TITLE_CHARS = 60
+
+
+@dataclass(frozen=True)
+class Session:
+    id: str
+    title: str | None
+    local_only: bool
+    created_at: datetime
+    updated_at: datetime
+
+
+_COLUMNS = [sessions.c[field.name] for field in fields(Session)]
+
+
+def checked_id(session_id: str) -> str:
+    usable = session_id.strip(" .") and session_id.isprintable() and clean(session_id) == session_id
+    if not usable or len(session_id) > MAX_ID_CHARS:
+        raise InvalidInput(f"A session id is 1 to {MAX_ID_CHARS} printable characters.")
+    return session_id
+
+
+def find(db: Connection, account: Account, session_id: str) -> Session | None:
+    row = db.execute(select(*_COLUMNS).where(_this(account, session_id))).first()
+    return Session(*row) if row else None
+
+
+def get(db: Connection, account: Account, session_id: str) -> Session:
+    if session := find(db, account, session_id):
+        return session
+    raise NotFound("No session has that id.")
+
+
+def create(db: Connection, account: Account, session: Session) -> Session:
+    checked_id(session.id)
+    db.execute(insert(sessions), vars(session) | {"account_id": account.id})
+    return session
+
+
+def touch(
+    db: Connection, account: Account, session_id: str, said: Sequence[tuple[str, str, datetime]]
+) -> Session:
+    """Note new (role, text, time) messages. The user's first words title an untitled session."""
+    times = [at for _, _, at in said]
+    opening = next((text for role, text, _ in said if role == "user" and text.strip()), "")
+    title = one_line(opening, TITLE_CHARS) or None
+    old = find(db, account, session_id)
+    if old is None:
+        return create(db, account, Session(session_id, title, False, min(times), max(times)))
+    new = replace(old, title=old.title or title, updated_at=max(old.updated_at, *times))
+    this = update(sessions).where(_this(account, session_id))
+    db.execute(this.values(title=new.title, updated_at=new.updated_at))
+    return new
+
+
+def page(
+    db: Connection, account: Account, limit: int, cursor: str | None
+) -> tuple[list[Session], str | None]:
+    """Newest first, and the cursor of the next page if there is one."""
+    query = select(*_COLUMNS).where(sessions.c.account_id == account.id)
+    if cursor:
+        query = query.where(tuple_(sessions.c.updated_at, sessions.c.id) < decode_cursor(cursor))
+    query = query.order_by(sessions.c.updated_at.desc(), sessions.c.id.desc()).limit(limit + 1)
+    found = [Session(*row) for row in db.execute(query)]
+    if len(found) <= limit:
+        return found, None
+    return found[:limit], encode_cursor(found[limit - 1].updated_at, found[limit - 1].id)
+
+
+def rename(db: Connection, account: Account, session_id: str, title: str) -> None:
+    db.execute(update(sessions).where(_this(account, session_id)).values(title=title))
+
+
+def set_local_only(db: Connection, account: Account, session_id: str, local_only: bool) -> None:
+    db.execute(update(sessions).where(_this(account, session_id)).values(local_only=local_only))
+    own = select(messages.c.local_only).where(messages.c.id == items.c.message_id)
+    db.execute(
+        update(items)
+        .where(items.c.account_id == account.id, items.c.session_id == session_id)
+        .values(local_only=True if local_only else own.scalar_subquery())
+    )
+
+
+def remove(db: Connection, account: Account, session_id: str) -> None:
+    """Its messages, items, vectors and traces go with it."""
+    get(db, account, session_id)
+    its = and_(messages.c.account_id == account.id, messages.c.session_id == session_id)
+    traces.drop_prompts_quoting(db, select(messages.c.id).where(its))
+    db.execute(delete(sessions).where(_this(account, session_id)))
+
+
+def _this(account: Account, session_id: str) -> ColumnElement[bool]:
+    return and_(sessions.c.account_id == account.id, sessions.c.id == session_id)

@@ -1,0 +1,60 @@
+"""The HTTP server: routes by family, and the rule for who gets in."""
+
+import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from fastapi import Depends, FastAPI
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+
+from lyra import __version__
+from lyra.app import App
+from lyra.server import failures
+from lyra.server.access import signed_in
+from lyra.server.bodies import CleanBodies
+from lyra.server.envelope import Envelope
+from lyra.server.routes import cortex, health, page, recall, relay, sessions
+
+UI = Path(__file__).parent / "ui"
+
+
+def create_app(lyra: App) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        async with lyra.running():
+            yield
+
+    api = FastAPI(
+        title="Lyra",
+        version=__version__,
+        lifespan=lifespan,
+        # FastAPI's own viewers load scripts from a CDN.
+        docs_url=None,
+        redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    api.state.lyra = lyra
+    failures.install(api)
+    api.add_middleware(CleanBodies)
+    api.add_middleware(Envelope)
+
+    # Closed until opened: a new family of routes goes in this list.
+    for family in (relay, cortex, sessions, recall, page):
+        api.include_router(family.router, dependencies=[Depends(signed_in)])
+    api.include_router(health.router)
+
+    @api.get("/", include_in_schema=False)
+    def index() -> FileResponse:
+        return FileResponse(UI / "index.html")
+
+    @api.get("/docs", include_in_schema=False)
+    def docs() -> FileResponse:
+        return FileResponse(UI / "docs.html")
+
+    # Windows may have other ideas, and a browser refuses a module of the wrong type.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/javascript", ".mjs")
+    api.mount("/ui", StaticFiles(directory=UI))
+    return api

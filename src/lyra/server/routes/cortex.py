@@ -1,0 +1,98 @@
+"""Lyra's own way to talk, and to look into a turn."""
+
+from dataclasses import replace
+from datetime import datetime
+from typing import Any, Literal
+
+from fastapi import APIRouter, Request
+from pydantic import BaseModel, ConfigDict, Field
+
+from lyra.clock import zone
+from lyra.errors import InvalidInput
+from lyra.memory.recall import Memory
+from lyra.server.access import Lyra, Who
+from lyra.server.conversation import ClientMessage, turn_request
+from lyra.server.live import LiveTurn
+from lyra.server.shapes import MAX_MESSAGES, ChatReply, Content, Hit, Receipt, SessionId, Time, Zone
+from lyra.store import traces
+from lyra.turn.context import TurnRequest
+
+router = APIRouter(tags=["chat"])
+
+
+class Chat(BaseModel):
+    message: Content | None = None
+    messages: list[ClientMessage] | None = Field(None, max_length=MAX_MESSAGES)
+    session_id: SessionId | None = None
+    tz: Zone | None = None
+
+    def request(self) -> TurnRequest:
+        if (self.message is None) == (self.messages is None):
+            raise InvalidInput("Give either `message` or `messages`.")
+        if self.message is not None:
+            return TurnRequest(self.message, self.session_id, self.tz)
+        return replace(turn_request(self.messages or [], self.session_id), tz=self.tz)
+
+
+class Exchange(BaseModel):
+    session_id: SessionId
+    user_msg: Content
+    assistant_msg: Content
+    at: datetime | None = None
+    tz: Zone | None = None
+
+
+class Ingested(BaseModel):
+    status: Literal["ok"] = "ok"
+    receipts: list[Receipt]
+
+
+class Step(BaseModel):
+    model_config = ConfigDict(extra="allow")
+    part: str
+    ms: float
+    backend: str | None
+    degraded: str | None
+
+
+class Turn(BaseModel):
+    id: str
+    session_id: str
+    at: Time
+    path: str
+    recalled: list[Hit]
+    steps: list[Step]
+    prompt: list[dict[str, Any]] | None = Field(description="Shown with DEBUG_PROMPT=true")
+
+
+@router.post("/chat")
+async def chat(body: Chat, http: Request, lyra: Lyra, account: Who) -> ChatReply:
+    """One turn. Without `session_id` it starts a session."""
+    return ChatReply.of(await LiveTurn(http, lyra, account, body.request()).result())
+
+
+@router.post("/ingest")
+def ingest(body: Exchange, lyra: Lyra, account: Who) -> Ingested:
+    """Remember an exchange that took place elsewhere."""
+    lyra.recorder.exchange(
+        account, body.session_id, body.user_msg, body.assistant_msg, at=body.at, tz=body.tz
+    )
+    return Ingested(receipts=[])
+
+
+@router.get("/api/turns/{turn_id}")
+def get_turn(turn_id: str, lyra: Lyra, account: Who) -> Turn:
+    """Why she said that: the memories used, and each part's time and troubles."""
+    tz = zone(lyra.turns.zone(account, None))
+    with lyra.store.read() as db:
+        turn = traces.load(db, account.id, turn_id)
+    return Turn(
+        id=turn.id,
+        session_id=turn.session_id,
+        at=turn.at.astimezone(tz),
+        recalled=[Hit(**Memory(u.item, u.score, u.why).shown(tz)) for u in turn.used],
+        prompt=[dict(m) for m in turn.prompt]
+        if turn.prompt and lyra.settings.debug_prompt
+        else None,
+        **turn.trace,
+    )

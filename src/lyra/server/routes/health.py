@@ -1,0 +1,29 @@
+"""Health. Anyone may learn the status; the details are for those who may come in."""
+
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel
+
+from lyra.server.access import Lyra, refusal
+
+router = APIRouter(tags=["health"])
+
+
+class JobCounts(BaseModel):
+    pending: int
+    failed: int
+
+
+class Health(BaseModel):
+    status: str
+    parts: dict[str, str] | None = None
+    jobs: JobCounts | None = None
+
+
+@router.get("/health", response_model_exclude_none=True)
+@router.get("/_health", response_model_exclude_none=True)
+def health(request: Request, response: Response, lyra: Lyra) -> Health:
+    """`ok` or `degraded`. The status code is 503 only when the database cannot be reached."""
+    report = lyra.health()
+    if report["parts"]["store"] != "ok":
+        response.status_code = 503
+    return Health(status=report["status"]) if refusal(request) else Health(**report)

@@ -1,0 +1,44 @@
+"""Routes for Lyra's own page. They are private, and change with it."""
+
+from collections.abc import AsyncIterator
+from datetime import UTC
+
+from fastapi import APIRouter, Request
+
+from lyra.errors import LyraError
+from lyra.llm.protocol import Status, Text
+from lyra.server.access import Lyra, Who
+from lyra.server.live import PING, EventStream, LiveTurn, event
+from lyra.server.routes.cortex import Chat
+from lyra.server.shapes import ChatReply
+from lyra.settings import Role
+from lyra.turn.context import Quoting, Started
+
+router = APIRouter(prefix="/api/ui", include_in_schema=False)
+
+
+@router.get("/status")
+def status(lyra: Lyra) -> dict[str, Status]:
+    return {"model": lyra.gateway.status(Role.SPEAK), "embedder": lyra.embedder.status()}
+
+
+@router.post("/chat")
+async def chat(body: Chat, http: Request, lyra: Lyra, account: Who) -> EventStream:
+    live = LiveTurn(http, lyra, account, body.request())
+    return EventStream(live, _events(live, await live.started()))
+
+
+async def _events(live: LiveTurn, started: Started) -> AsyncIterator[str]:
+    yield event({"type": "started", **vars(started)})
+    async for progress in live.progress():
+        match progress:
+            case None:
+                yield PING
+            case Quoting(memories):
+                yield event({"type": "recalled", "memories": [m.shown(UTC) for m in memories]})
+            case Text(text):
+                yield event({"type": "text", "text": text})
+    try:
+        yield event({"type": "done", **ChatReply.of(await live.result()).model_dump()})
+    except LyraError as error:
+        yield event({"type": "error", "detail": str(error)})

@@ -1,0 +1,56 @@
+"""Request and response shapes that several families of routes share."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, PlainSerializer
+
+from lyra.memory.journal import MAX_MESSAGE_CHARS
+from lyra.memory.sessions import MAX_ID_CHARS
+from lyra.turn.context import TurnContext
+
+MAX_MESSAGES = 100_000
+Content = Annotated[str, Field(max_length=MAX_MESSAGE_CHARS)]
+SessionId = Annotated[str, Field(max_length=MAX_ID_CHARS)]
+Name = Annotated[str, Field(max_length=200)]
+Zone = Annotated[str, Field(max_length=100, description="An IANA name, such as Europe/Lisbon")]
+Speaker = Literal["system", "developer", "user", "assistant", "tool"]
+Time = Annotated[datetime, PlainSerializer(datetime.isoformat, str, when_used="json")]
+
+
+class Receipt(BaseModel):
+    id: str
+    kind: str
+    text: str
+
+
+class Hit(BaseModel):
+    kind: str
+    text: str
+    score: float
+    at: Time
+    session_id: str | None
+    position: int | None
+    role: str | None
+    name: str | None
+    why: dict[str, float] = Field(description="Each signal's share of the score")
+
+
+class ChatReply(BaseModel):
+    reply: str
+    session_id: str
+    turn_id: str
+    receipts: list[Receipt]
+    degraded: str | None = Field(description="Why the reply is a notice, or broke off")
+    cut: bool
+
+    @classmethod
+    def of(cls, turn: TurnContext) -> "ChatReply":
+        return cls(
+            reply=turn.notice or turn.reply,
+            session_id=turn.message.session_id,
+            turn_id=turn.id,
+            receipts=[],
+            degraded=turn.failure,
+            cut=turn.cut,
+        )

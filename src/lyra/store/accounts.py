@@ -1,0 +1,53 @@
+"""The people who use this Lyra."""
+
+import secrets
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from sqlalchemy import insert, select, update
+
+from lyra.store.database import Store
+from lyra.store.schema import accounts
+
+FIRST = "me"
+
+
+@dataclass(frozen=True)
+class Account:
+    id: int
+    name: str
+    owner: bool
+    secret: bytes = field(repr=False)
+
+
+_COLUMNS = (accounts.c.id, accounts.c.name, accounts.c.owner, accounts.c.secret)
+
+
+def ensure(store: Store, name: str, now: datetime) -> Account:
+    """The account of that name, made if need be. The first one is the owner."""
+    with store.write() as db:
+        store.engine.lock(db, "accounts")
+        row = db.execute(select(*_COLUMNS).where(accounts.c.name == name)).first()
+        if row is None:
+            first = db.scalar(select(accounts.c.id).limit(1)) is None
+            new = insert(accounts).values(
+                name=name, owner=first, secret=secrets.token_bytes(32), created_at=now
+            )
+            row = db.execute(new.returning(*_COLUMNS)).one()
+    return Account(*row)
+
+
+def everyone(store: Store) -> list[Account]:
+    with store.read() as db:
+        return [Account(*row) for row in db.execute(select(*_COLUMNS).order_by(accounts.c.id))]
+
+
+def last_zone(store: Store, account: Account, sent: str | None) -> str | None:
+    """The zone that a client last sent, so that clients which send none get it too."""
+    this = accounts.c.id == account.id
+    with store.read() as db:
+        known: str | None = db.scalar(select(accounts.c.tz).where(this))
+    if sent and sent != known:
+        with store.write() as db:
+            db.execute(update(accounts).where(this).values(tz=sent))
+    return sent or known

@@ -1,0 +1,81 @@
+"""Opening the database, and transactions on it."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+from sqlalchemy import Connection
+from sqlalchemy.exc import DatabaseError, DBAPIError, OperationalError
+
+from lyra.errors import StoreError
+from lyra.store.engines.base import Engine
+from lyra.store.migrations import migrate
+
+FILE_NAME = "lyra.db"
+
+
+def engine_for(home: Path, url: str | None) -> Engine:
+    if url:
+        from lyra.store.engines.postgres import Postgres
+
+        return Postgres(url)
+    from lyra.store.engines.sqlite import SQLite
+
+    return SQLite(home / FILE_NAME)
+
+
+class Store:
+    """Blocking; async code calls it in a thread."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+
+    @classmethod
+    def open(cls, home: Path, url: str | None = None) -> Self:
+        """The database at `url`, or else the file in `home`, created or upgraded as needed."""
+        store = cls(engine_for(home, url))
+        try:
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with store._explained():
+                migrate(store.engine, home / "backups")
+        except BaseException as error:
+            store.close()
+            if isinstance(error, OSError):
+                raise StoreError(
+                    f"Cannot use {home} as the data folder: {error.strerror}. "
+                    "Set LYRA_HOME to a folder that you can write to."
+                ) from None
+            raise
+        return store
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        with self._explained(), self.engine.reading() as db:
+            yield db
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        with self._explained(), self.engine.writing() as db:
+            yield db
+
+    def close(self) -> None:
+        self.engine.pool.dispose()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        """Turn the database's own troubles into advice. Mistakes in our SQL stay as they are."""
+        try:
+            yield
+        except (DBAPIError, sqlite3.OperationalError) as error:
+            ours = isinstance(error, DBAPIError) and not (
+                isinstance(error, OperationalError)
+                or type(error) is DatabaseError
+                or "permission denied" in str(error.orig)
+            )
+            if ours:
+                raise
+            raise StoreError(
+                f"{self.engine.description} cannot be used: {self.engine.explain(error)}"
+            ) from error

@@ -1,0 +1,64 @@
+"""What Lyra needs from a database engine beyond portable SQL."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+import sqlalchemy
+from sqlalchemy import Connection, Insert, Table
+from sqlalchemy.exc import DBAPIError
+
+
+class Engine(ABC):
+    pool: sqlalchemy.Engine
+    description: str  # for people; holds no password
+
+    @abstractmethod
+    def reading(self) -> AbstractContextManager[Connection]: ...
+
+    @abstractmethod
+    def writing(self) -> AbstractContextManager[Connection]:
+        """A transaction that commits on leaving, or rolls back on an error."""
+
+    @abstractmethod
+    def lock(self, db: Connection, name: str) -> None:
+        """Keep other writers who ask for `name` waiting until this transaction ends."""
+
+    @abstractmethod
+    def insert_if_new(self, table: Table) -> Insert:
+        """An insert that passes over rows which break a unique rule."""
+
+    @abstractmethod
+    def migration_lock(self) -> AbstractContextManager[object]: ...
+
+    @abstractmethod
+    def inspecting(self) -> AbstractContextManager[Connection]:
+        """A connection that changes nothing, for a database that is not trusted yet."""
+
+    @abstractmethod
+    def migrating(self) -> AbstractContextManager[Connection]:
+        """A transaction that also covers changes to the schema."""
+
+    @abstractmethod
+    def check(self, db: Connection, *, thorough: bool) -> None:
+        """Raise `StoreError` if the database is damaged."""
+
+    @abstractmethod
+    def back_up(self, stem: Path) -> Path:
+        """Write a consistent copy to `stem` plus a suffix, and return that path."""
+
+    @abstractmethod
+    def term_counts(self, db: Connection, account: int, terms: Sequence[str]) -> dict[str, int]:
+        """How many of the account's items hold each term. Absent terms are left out."""
+
+    @abstractmethod
+    def match(
+        self, db: Connection, account: int, rarity: Mapping[str, float], limit: int
+    ) -> list[int]:
+        """Ids of the items that best match any of the terms, best first."""
+
+    def explain(self, error: Exception) -> str:
+        """The cause of a failure, without SQL or its parameters."""
+        cause = error.orig if isinstance(error, DBAPIError) else error
+        return str(cause).strip().split("\n")[0] or type(cause).__name__

@@ -1,0 +1,164 @@
+"""Durable jobs. One may run twice, if its worker dies, so handlers must be safe to repeat."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import ColumnElement, Connection, and_, delete, exists, func, select, update
+
+from lyra.clock import Clock
+from lyra.store.database import Store
+from lyra.store.ids import new_id
+from lyra.store.schema import jobs
+
+LEASE = timedelta(seconds=15)  # short, and renewed while a job runs, so a crash costs little
+MAX_ATTEMPTS = 8
+FIRST_RETRY = timedelta(seconds=5)
+LONGEST_RETRY = timedelta(hours=1)
+
+
+@dataclass(frozen=True)
+class Job:
+    id: int
+    account_id: int
+    kind: str
+    key: str
+    attempts: int
+    lease: str
+
+
+@dataclass(frozen=True)
+class Trouble:
+    """A job whose last attempt failed. Unless `failed`, it will be tried again."""
+
+    kind: str
+    attempts: int
+    error: str
+    failed: bool
+
+
+class Jobs:
+    def __init__(self, store: Store, clock: Clock) -> None:
+        self._store = store
+        self._clock = clock
+
+    def add(
+        self, db: Connection, account_id: int, kind: str, key: str = "", at: datetime | None = None
+    ) -> None:
+        """Queue a job in the caller's transaction, unless the same one is waiting already."""
+        row = {"account_id": account_id, "kind": kind, "key": key, "run_at": at or self._clock()}
+        # Held to the commit, or the waiting twin could run and miss what the caller wrote.
+        self._store.engine.lock(db, "jobs")
+        db.execute(
+            self._store.engine.insert_if_new(jobs), row | {"state": "waiting", "attempts": 0}
+        )
+
+    def claim(self, kinds: Collection[str]) -> Job | None:
+        """Lease the job that has waited longest; also one whose worker has gone silent."""
+        now = self._clock()
+        twin = jobs.alias()
+        twin_running = exists().where(
+            twin.c.state == "running",
+            twin.c.run_at > now,
+            *(twin.c[name] == jobs.c[name] for name in ("account_id", "kind", "key")),
+        )
+        due = (
+            select(jobs)
+            .where(jobs.c.state != "failed", jobs.c.run_at <= now, jobs.c.kind.in_(kinds))
+            .where(~twin_running)
+            .order_by(jobs.c.run_at, jobs.c.id)
+            .limit(1)
+        )
+        with self._store.read() as db:
+            if db.execute(due).first() is None:  # an idle worker takes no write lock
+                return None
+        with self._store.write() as db:
+            self._store.engine.lock(db, "jobs")
+            while row := db.execute(due).first():
+                this = update(jobs).where(jobs.c.id == row.id)
+                if row.attempts >= MAX_ATTEMPTS:
+                    db.execute(this.values(state="failed", error="Lyra stopped while it ran"))
+                    continue
+                job = Job(row.id, row.account_id, row.kind, row.key, row.attempts + 1, new_id())
+                db.execute(
+                    this.values(
+                        state="running", attempts=job.attempts, lease=job.lease, run_at=now + LEASE
+                    )
+                )
+                return job
+        return None
+
+    def renew(self, job: Job) -> None:
+        with self._store.write() as db:
+            db.execute(update(jobs).where(_held(job)).values(run_at=self._clock() + LEASE))
+
+    def finish(self, job: Job) -> None:
+        with self._store.write() as db:
+            if db.execute(delete(jobs).where(_held(job))).rowcount:
+                db.execute(delete(jobs).where(_same_work(job), jobs.c.state == "failed"))
+
+    def postpone(self, job: Job, delay: timedelta) -> None:
+        """Give the job back without counting the attempt."""
+        self._release(job, "waiting", attempts=job.attempts - 1, delay=delay, error=None)
+
+    def fail(self, job: Job, error: str) -> None:
+        state = "failed" if job.attempts >= MAX_ATTEMPTS else "waiting"
+        delay = min(FIRST_RETRY * 3 ** (job.attempts - 1), LONGEST_RETRY)
+        self._release(job, state, attempts=job.attempts, delay=delay, error=error)
+
+    def hasten(self, kinds: Collection[str]) -> None:
+        """Let waiting jobs of these kinds run now: what held them up may have been mended."""
+        with self._store.write() as db:
+            waiting = update(jobs).where(jobs.c.state == "waiting", jobs.c.kind.in_(kinds))
+            db.execute(waiting.values(run_at=self._clock()))
+
+    def counts(self) -> dict[str, int]:
+        """`pending` is what is running or could run now."""
+        due = and_(jobs.c.state == "waiting", jobs.c.run_at <= self._clock())
+        tally = select(
+            func.count().filter(due | (jobs.c.state == "running")),
+            func.count().filter(jobs.c.state == "failed"),
+        )
+        with self._store.read() as db:
+            pending, failed = db.execute(tally).one()
+        return {"pending": pending, "failed": failed}
+
+    def troubles(self, account_id: int) -> list[Trouble]:
+        found = (
+            select(jobs.c.kind, jobs.c.attempts, jobs.c.error, jobs.c.state == "failed")
+            .where(jobs.c.account_id == account_id, jobs.c.error.is_not(None))
+            .order_by(jobs.c.id.desc())
+            .limit(100)
+        )
+        with self._store.read() as db:
+            return [Trouble(*row) for row in db.execute(found)]
+
+    def _release(
+        self, job: Job, state: str, *, attempts: int, delay: timedelta, error: str | None
+    ) -> None:
+        with self._store.write() as db:
+            self._store.engine.lock(db, "jobs")
+            if not db.scalar(select(jobs.c.id).where(_held(job))):
+                return
+            # A twin queued meanwhile is the same work, and must not dodge the back-off.
+            db.execute(delete(jobs).where(_same_work(job), jobs.c.state == state))
+            db.execute(
+                update(jobs)
+                .where(_held(job))
+                .values(
+                    state=state,
+                    attempts=attempts,
+                    run_at=self._clock() + delay,
+                    lease=None,
+                    error=error,
+                )
+            )
+
+
+def _held(job: Job) -> ColumnElement[bool]:
+    """False once another worker has taken the job over."""
+    return and_(jobs.c.id == job.id, jobs.c.lease == job.lease)
+
+
+def _same_work(job: Job) -> ColumnElement[bool]:
+    return and_(jobs.c.account_id == job.account_id, jobs.c.kind == job.kind, jobs.c.key == job.key)

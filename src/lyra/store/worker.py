@@ -1,0 +1,72 @@
+"""Runs durable jobs in the background."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from datetime import timedelta
+
+from lyra.errors import LyraError, StoreError
+from lyra.store.jobs import LEASE, Job, Jobs
+
+log = logging.getLogger(__name__)
+POLL_SECONDS = 0.5  # other processes queue jobs too, and cannot wake this one
+
+# A handler that returns a delay has more to do, and is run again after it.
+Handler = Callable[[Job], Awaitable[timedelta | None]]
+
+
+class Worker:
+    """One job at a time. Slow kinds get a worker of their own, so they hold up no others."""
+
+    def __init__(self, jobs: Jobs, handlers: Mapping[str, Handler]) -> None:
+        self._jobs = jobs
+        self._handlers = handlers
+        self._woken = asyncio.Event()
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    async def run(self) -> None:
+        while True:
+            self._woken.clear()
+            try:
+                if await self.run_one():
+                    continue
+            except StoreError as error:
+                log.warning("Jobs are waiting for the database: %s", error)
+                await asyncio.sleep(10 * POLL_SECONDS)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(POLL_SECONDS):
+                    await self._woken.wait()
+
+    async def run_one(self) -> bool:
+        """False if no job was due."""
+        job = await asyncio.to_thread(self._jobs.claim, list(self._handlers))
+        if job is None:
+            return False
+        renewing = asyncio.create_task(self._keep_lease(job))
+        try:
+            again = await self._handlers[job.kind](job)
+        except asyncio.CancelledError:
+            await asyncio.to_thread(self._jobs.postpone, job, timedelta())
+            raise
+        except Exception as error:
+            foreseen = isinstance(error, LyraError)
+            cause = str(error) if foreseen else f"internal error ({type(error).__name__})"
+            log.warning("Job %s failed: %s", job.kind, cause, exc_info=not foreseen)
+            await asyncio.to_thread(self._jobs.fail, job, cause)
+        else:
+            if again is None:
+                await asyncio.to_thread(self._jobs.finish, job)
+            else:
+                await asyncio.to_thread(self._jobs.postpone, job, again)
+        finally:
+            renewing.cancel()
+        return True
+
+    async def _keep_lease(self, job: Job) -> None:
+        while True:
+            await asyncio.sleep(LEASE.total_seconds() / 3)
+            with suppress(StoreError):  # the handler meets the same trouble, and reports it
+                await asyncio.to_thread(self._jobs.renew, job)

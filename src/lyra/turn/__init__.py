@@ -1,0 +1,1 @@
+"""One turn of conversation: parts that meet only on a `TurnContext`, and a runner."""

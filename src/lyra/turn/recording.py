@@ -1,0 +1,82 @@
+"""Talk that Lyra took no part in: an exchange from elsewhere, or a whole past conversation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from lyra.clock import Clock, localize
+from lyra.errors import Conflict
+from lyra.memory import sessions
+from lyra.memory.journal import Journal, NewMessage
+from lyra.memory.sessions import Session
+from lyra.store import Store, new_id
+from lyra.store.accounts import Account
+from lyra.turn.runner import Runner, checked_message
+
+
+@dataclass(frozen=True)
+class PastMessage:
+    role: str
+    content: str
+    name: str | None = None
+    at: datetime | None = None
+
+
+class Recorder:
+    def __init__(self, store: Store, journal: Journal, runner: Runner, clock: Clock) -> None:
+        self._store = store
+        self._journal = journal
+        self._runner = runner
+        self._clock = clock
+
+    def exchange(
+        self,
+        account: Account,
+        session_id: str,
+        user: str,
+        assistant: str,
+        *,
+        at: datetime | None = None,
+        tz: str | None = None,
+    ) -> None:
+        """Treated as if it had been a live turn."""
+        said = {"user": checked_message(user), "assistant": assistant}
+        tz = self._runner.zone(account, tz)
+        at = localize(at or self._clock(), tz)
+        new = [
+            NewMessage(role=role, content=text, at=at, tz=tz)
+            for role, text in said.items()
+            if text.strip()
+        ]
+        with self._store.write() as db:
+            self._journal.append(db, account, session_id, new)
+
+    def session(
+        self,
+        account: Account,
+        past: Sequence[PastMessage],
+        *,
+        session_id: str | None = None,
+        title: str | None = None,
+        local_only: bool = False,
+    ) -> str:
+        """Saved as given. A message with no time takes that of the one before it."""
+        session_id = session_id or new_id()
+        tz = self._runner.zone(account, None)
+        at = start = localize(next((m.at for m in past if m.at), self._clock()), tz)
+        new = []
+        for m in past:
+            at = localize(m.at, tz) if m.at else at
+            new.append(
+                NewMessage(
+                    role=m.role, content=m.content, name=m.name, at=at, tz=tz, origin="imported"
+                )
+            )
+        with self._store.write() as db:
+            self._journal.lock(db, account, session_id)
+            if sessions.find(db, account, session_id):
+                raise Conflict("A session with that id exists. Choose another, or leave it out.")
+            sessions.create(db, account, Session(session_id, title, local_only, start, start))
+            if new:
+                self._journal.append(db, account, session_id, new)
+        return session_id
