@@ -3,11 +3,15 @@ import { html, useEffect, useState } from "../lib/preact.js";
 import { Problem } from "./Problem.js";
 import { Quote } from "./Quote.js";
 
+// More than a few quotes would push the reply out of view.
+const FEW = 3;
+
 /** What a reply drew on. A live reply brings `recalled`; for an older one it is fetched on opening. */
 export function Memories({ turnId, recalled, openAtFirst }) {
   const [chosen, setChosen] = useState(null);
   const [fetched, setFetched] = useState(null);
   const [error, setError] = useState(null);
+  const [shown, setShown] = useState(FEW);
   const memories = recalled ?? fetched;
   const open = chosen ?? openAtFirst;
 
@@ -29,7 +33,10 @@ export function Memories({ turnId, recalled, openAtFirst }) {
       <button class="disclosure" aria-expanded=${String(open)} onClick=${() => setChosen(!open)}>
         ${memories?.length ? `Recalled · ${memories.length}` : "Recalled"}
       </button>
-      ${open && memories?.map((memory) => html`<${Quote} memory=${memory} />`)}
+      ${open && memories?.slice(0, shown).map((memory) => html`<${Quote} memory=${memory} />`)}
+      ${open &&
+      memories?.length > shown &&
+      html`<button class="quiet" onClick=${() => setShown(Infinity)}>Show ${memories.length - shown} more</button>`}
       ${open && memories?.length === 0 && html`<p class="hint">This reply drew on no memories.</p>`}
       ${open && error && html`<${Problem} onRetry=${load}>${error}<//>`}
     </aside>

@@ -19,7 +19,8 @@ function modelBanner(model) {
         <strong>Starter model.</strong> It is small and gets things wrong, so trust the quotes over the reply.${" "}
         <span class="more">Get a better one</span>
       </summary>
-      <p>Running <code>${model.model}</code>. ${model.advice}</p>
+      <p>${model.detail}</p>
+      <p>${model.advice}</p>
     </details>
   `;
 }

@@ -41,11 +41,16 @@ export function Transcript({ conversation, position, starter }) {
     lastTop.current = scrollTop;
   };
 
+  // Unfolding something higher up must not pull the view back to the end.
+  const onClick = ({ target }) => {
+    if (target.closest("button") && !target.closest(".message:last-child")) following.current = false;
+  };
+
   const last = messages.at(-1);
   const resend = phase === "idle" && last.asked ? () => conversation.send(last.asked) : null;
 
   return html`
-    <div class="scroller" ref=${scroller} onScroll=${onScroll}>
+    <div class="scroller" ref=${scroller} onScroll=${onScroll} onClick=${onClick}>
       <div class="transcript" role="log" aria-label="Messages">
         ${first > 0 &&
         html`
