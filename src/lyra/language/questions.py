@@ -9,7 +9,8 @@ _ASKS = re.compile(
 )
 _ONES_OWN = re.compile(
     r"\b(?:my|our|mine|remember|recall|earlier|last time|about me"
-    r"|(?:did|had|have|was|were|am) (?:i|we)|(?:what|where|who|when|which)\b[^.?!]{0,30}\bdo (?:i|we)"
+    r"|(?:did|had|have|was|were|am) (?:i|we)"
+    r"|(?:what|where|who|when|which)\b[^.?!]{0,30}\bdo (?:i|we)"
     r"|(?:i|we|you) (?:said|told|mentioned|decided|suggested|discussed)|did you (?:say|suggest))\b",
     re.IGNORECASE,
 )

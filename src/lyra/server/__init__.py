@@ -3,13 +3,13 @@
 import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib.metadata import version
 from pathlib import Path
 
 from fastapi import Depends, FastAPI
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
-from lyra import __version__
 from lyra.app import App
 from lyra.server import failures
 from lyra.server.access import signed_in
@@ -28,7 +28,7 @@ def create_app(lyra: App) -> FastAPI:
 
     api = FastAPI(
         title="Lyra",
-        version=__version__,
+        version=version("lyra"),
         lifespan=lifespan,
         # FastAPI's own viewers load scripts from a CDN.
         docs_url=None,

@@ -1,5 +1,6 @@
 """Saved conversations."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import Annotated
 
@@ -99,7 +100,7 @@ def get_session(session_id: str, lyra: Lyra, account: Who) -> WholeSession:
         entries = journal.branch(db, account, session_id)
         turn_of = traces.turns_by_reply(db, account.id, session_id)
     messages = [
-        StoredMessage(**vars(e) | {"at": localize(e.at, e.tz), "turn_id": turn_of.get(e.id)})
+        StoredMessage(**vars(replace(e, at=localize(e.at, e.tz))), turn_id=turn_of.get(e.id))
         for e in entries
     ]
     return WholeSession(**vars(session), messages=messages)

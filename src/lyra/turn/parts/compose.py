@@ -94,7 +94,7 @@ def _history(entries: Sequence[Entry], tokens: int, longest: int) -> list[tuple[
 
 
 def _within(turn: TurnContext, memories: Sequence[Memory], tokens: int, most: int) -> list[Memory]:
-    used = []
+    used: list[Memory] = []
     for memory in memories:
         cost = count_tokens(quote(memory, turn.now)) + 1
         if cost <= tokens and len(used) < most:
