@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from lyra.llm.embedded import EmbeddedBackend, backend, choice, supervisor
+from lyra.llm.embedded.child import SAMPLING
 from lyra.llm.protocol import BackendError, ContextOverflow, Limits, Message, Prompt, Sampling, Text
 from tests.support.hub import standing_in
 from tests.support.models import TINY_MODEL, tiny_gguf
@@ -102,6 +103,8 @@ async def test_the_child_is_closed_to_others(tiny, embedded, monkeypatch):
         assert client.post("/v1/chat/completions", json={}).status_code == 401
         client.headers["Authorization"] = f"Bearer {serving.key}"
         assert [client.get(path).status_code for path in ("/", "/slots")] == [404, 501]
+        sampling = client.get("/props").json()["default_generation_settings"]["params"]
+    assert sampling["frequency_penalty"] == pytest.approx(SAMPLING["penalty_freq"])
 
 
 async def test_thinking_is_off_and_a_short_context_is_respected(tiny, embedded, tmp_path):

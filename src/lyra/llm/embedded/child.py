@@ -13,8 +13,16 @@ from typing import Any
 READY = "lyra-child-ready "
 CONTEXT = 8192  # the server lowers it to what the model was trained on
 PROMPT_CACHE_MIB = 512
-TEMPERATURE = 0.4
-REPEAT_PENALTY = 1.1
+# A flat repetition penalty also punishes the name that was just recalled. These grow with each
+# repeat, so they stop loops and cost a single mention little.
+SAMPLING = {
+    "temp": 0.5,
+    "penalty_freq": 0.15,
+    "penalty_last_n": 256,
+    "dry_multiplier": 0.8,
+    "dry_allowed_length": 4,
+    "dry_penalty_last_n": 256,
+}
 
 
 def main() -> None:
@@ -60,8 +68,8 @@ def _configured(params: Any, orders: dict[str, Any]) -> Any:
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = orders["threads"]
     params.enable_reasoning = 0
     params.default_template_kwargs = {"enable_thinking": "false"}
-    params.sampling.temp = TEMPERATURE
-    params.sampling.penalty_repeat = REPEAT_PENALTY
+    for name, value in SAMPLING.items():
+        setattr(params.sampling, name, value)
     return params
 
 
