@@ -12,6 +12,7 @@ import pytest
 
 from tests.support.clock import FakeClock
 from tests.support.environment import MODEL_CACHE, NO_SKIPS, scrubbed
+from tests.support.lyra import companions
 from tests.support.model_server import ModelServer
 from tests.support.postgres import running_postgres
 from tests.support.servers import LyraProcess, LyraThread
@@ -142,3 +143,21 @@ def make_api(home, model, clock):
 @pytest.fixture
 def api(make_api):
     return make_api()
+
+
+@pytest.fixture
+async def make_lyra(home, model, clock):
+    """Starts Lyra in this test's event loop: `await make_lyra({"VARIABLE": "value"})`."""
+    async with companions(model.env, clock) as start:
+        yield start
+
+
+@pytest.fixture
+async def lyra(make_lyra):
+    return await make_lyra()
+
+
+@pytest.fixture
+async def lyra_on_each(make_lyra, database_url):
+    """Runs a test on SQLite and on PostgreSQL."""
+    return await make_lyra({"LYRA_DATABASE_URL": database_url or ""})

@@ -1,0 +1,123 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+
+from lyra.errors import LyraError
+from lyra.store.jobs import LEASE, MAX_ATTEMPTS, Jobs
+from lyra.store.worker import Worker
+
+
+@pytest.fixture
+def jobs(store, clock):
+    return Jobs(store, clock)
+
+
+@pytest.fixture
+def add(store, jobs, me):
+    def add(key="", **options):
+        with store.write() as db:
+            jobs.add(db, me.id, "work", key, **options)
+
+    return add
+
+
+def test_a_job_lands_only_with_its_transaction(store, jobs, me):
+    with pytest.raises(ZeroDivisionError), store.write() as db:
+        jobs.add(db, me.id, "work")
+        raise ZeroDivisionError
+    assert jobs.counts()["pending"] == 0
+
+
+def test_the_same_work_waits_once_and_never_runs_twice_at_a_time(jobs, add):
+    add()
+    add()
+    first = jobs.claim(["work"])
+    add()
+    assert jobs.counts()["pending"] == 2
+    assert jobs.claim(["work"]) is None
+    jobs.finish(first)
+    assert jobs.claim(["work"]).id != first.id
+
+
+def test_a_later_job_is_not_pending_until_its_time(jobs, add, clock):
+    add(at=clock() + timedelta(hours=1))
+    assert (jobs.counts()["pending"], jobs.claim(["work"])) == (0, None)
+    clock.advance(hours=1)
+    assert jobs.counts()["pending"] == 1
+
+
+def test_a_dead_workers_job_is_taken_over_and_its_late_word_ignored(jobs, add, clock):
+    add()
+    lost = jobs.claim(["work"])
+    clock.advance(seconds=LEASE.total_seconds() - 1)
+    jobs.renew(lost)
+    clock.advance(seconds=2)
+    assert jobs.claim(["work"]) is None
+    clock.advance(seconds=LEASE.total_seconds())
+    taken = jobs.claim(["work"])
+    jobs.finish(lost)
+    assert (taken.id, taken.attempts, jobs.counts()["pending"]) == (lost.id, 2, 1)
+
+
+def test_failures_back_off_and_end_in_a_visible_state(jobs, add, clock, me):
+    add()
+    waits = []
+    for _ in range(MAX_ATTEMPTS):
+        began = clock()
+        while (job := jobs.claim(["work"])) is None:
+            clock.advance(seconds=max(5, (clock() - began).total_seconds() / 2))
+        waits.append(clock() - began)
+        jobs.fail(job, "the model is down")
+    assert waits == sorted(waits) and waits[-1] >= timedelta(hours=1)
+    assert jobs.counts() == {"pending": 0, "failed": 1}
+    assert [(t.error, t.failed) for t in jobs.troubles(me.id)] == [("the model is down", True)]
+    add()
+    jobs.finish(jobs.claim(["work"]))
+    assert jobs.counts()["failed"] == 0
+
+
+def test_a_job_that_keeps_killing_its_worker_fails(jobs, add, clock):
+    add()
+    for _ in range(MAX_ATTEMPTS):
+        assert jobs.claim(["work"])
+        clock.advance(minutes=1)
+    assert jobs.claim(["work"]) is None
+    assert jobs.counts()["failed"] == 1
+
+
+def test_workers_share_out_jobs_without_overlap(jobs, add):
+    for key in range(30):
+        add(str(key))
+    with ThreadPoolExecutor(6) as pool:
+        claimed = list(pool.map(lambda _: jobs.claim(["work"]), range(40)))
+    assert sorted(int(job.key) for job in claimed if job) == list(range(30))
+
+
+@pytest.mark.anyio
+async def test_the_worker_reports_causes_but_not_what_a_bug_may_quote(jobs, add, me):
+    async def handler(job):
+        raise LyraError("no route") if job.key == "a" else KeyError("private words")
+
+    add("a")
+    add("b")
+    worker = Worker(jobs, {"work": handler})
+    assert [await worker.run_one() for _ in range(3)] == [True, True, False]
+    assert {t.error for t in jobs.troubles(me.id)} == {"no route", "internal error (KeyError)"}
+
+
+@pytest.mark.anyio
+async def test_a_stopped_worker_hands_its_job_back(jobs, add):
+    running = asyncio.Event()
+
+    async def handler(job):
+        running.set()
+        await asyncio.Event().wait()
+
+    add()
+    task = asyncio.create_task(Worker(jobs, {"work": handler}).run())
+    await running.wait()
+    task.cancel()
+    await asyncio.wait([task])
+    assert jobs.claim(["work"]).attempts == 1
