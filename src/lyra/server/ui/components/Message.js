@@ -27,7 +27,9 @@ export function Message({ message, linked, quotesOpen, onResend }) {
       ${cut && html`<p class="hint">This reply was cut short. ${degraded}</p>`}
       ${error && html`<${Problem} onRetry=${onResend} retryLabel="Send again">${error} Your message is saved.<//>`}
       ${receipts?.map((receipt) => html`<p key=${receipt.id} class="receipt">${receipt.text}</p>`)}
-      ${hers && turn_id && html`<${Memories} turnId=${turn_id} recalled=${recalled} openAtFirst=${quotesOpen} />`}
+      ${hers &&
+      turn_id &&
+      html`<${Memories} turnId=${turn_id} recalled=${recalled} openAtFirst=${quotesOpen && !notice} />`}
     </article>
   `;
 }

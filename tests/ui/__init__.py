@@ -1,0 +1,1 @@
+"""A package, so that the browser fixture ends with these tests."""
