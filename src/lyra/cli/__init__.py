@@ -7,7 +7,7 @@ import typer
 
 from lyra import __version__
 from lyra.cli import serve, talk
-from lyra.cli.options import EnvFile, Hosts, Ports
+from lyra.cli.options import EnvFile, Hosts, Leading, Ports
 from lyra.errors import LyraError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -18,13 +18,13 @@ for command in (serve.serve, talk.chat, talk.ask, talk.search):
 @app.callback(invoke_without_command=True)
 def root(
     context: typer.Context,
-    host: Hosts = serve.HOST,
+    host: Hosts = None,
     port: Ports = None,
     env_file: EnvFile = None,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Lyra, a companion that remembers. Without a command, she serves."""
-    context.obj = env_file
+    context.obj = Leading(host, port, env_file)
     if version:
         print(__version__)
         raise typer.Exit

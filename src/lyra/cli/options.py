@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
@@ -12,18 +12,27 @@ if TYPE_CHECKING:
 EnvFile = Annotated[
     Path | None, typer.Option(help="Read settings from this file too.", show_default=False)
 ]
-Hosts = Annotated[str, typer.Option("--host", help="The address to listen on.")]
+Hosts = Annotated[
+    str | None, typer.Option("--host", help="The address to listen on.", show_default="127.0.0.1")
+]
 Ports = Annotated[
     list[int] | None,
     typer.Option("--port", min=0, max=65535, help="May be repeated.", show_default="7078"),
 ]
 
 
+class Leading(NamedTuple):
+    """Options given before the command. The same option after it wins."""
+
+    host: str | None
+    port: list[int] | None
+    env_file: Path | None
+
+
 def settings_for(context: typer.Context, env_file: Path | None, *, quiet: bool) -> "Settings":
-    """`--env-file` may stand before the command or after it."""
     from lyra import logs
     from lyra.settings import load_settings
 
-    settings = load_settings(os.environ, env_file=env_file or context.obj)
+    settings = load_settings(os.environ, env_file=env_file or context.obj.env_file)
     logs.configure(verbose=settings.verbose, quiet=quiet)
     return settings

@@ -19,10 +19,12 @@ DRAIN_SECONDS = 10
 
 
 def serve(
-    context: typer.Context, host: Hosts = HOST, port: Ports = None, env_file: EnvFile = None
+    context: typer.Context, host: Hosts = None, port: Ports = None, env_file: EnvFile = None
 ) -> None:
     """Serve the page and the API."""
     settings = settings_for(context, env_file, quiet=False)
+    host = host or context.obj.host or HOST
+    ports = port or context.obj.port or [PORT]
 
     import uvicorn
 
@@ -36,7 +38,7 @@ def serve(
             f"{cause} would let others read your memories, since Lyra has no login. She serves "
             "only on loopback; from another machine, reach her through an SSH tunnel."
         )
-    listeners = [_listen(host, number) for number in dict.fromkeys(port or [PORT])]
+    listeners = [_listen(host, number) for number in dict.fromkeys(ports)]
     lyra = App(settings)
     _announce(lyra, listeners)
     config = uvicorn.Config(

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lyra.cli.options import EnvFile, settings_for
+from lyra.errors import InvalidInput
 
 if TYPE_CHECKING:
     from lyra.app import App
@@ -39,6 +40,8 @@ def chat(context: typer.Context, session: SessionOption = None, env_file: EnvFil
                 session = _say(lyra, line, session).session_id
             except KeyboardInterrupt:
                 print(" [stopped]")
+            except InvalidInput as error:
+                print(f"[{error}]", file=sys.stderr)
         if session:
             print(f"To go on: lyra chat --session {session}", file=sys.stderr)
 
