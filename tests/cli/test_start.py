@@ -1,0 +1,97 @@
+import socket
+import subprocess
+import sys
+
+import pytest
+
+import lyra
+from tests.support.calls import say
+from tests.support.programs import free_port
+from tests.support.servers import run_lyra
+
+HEAVY = {"alembic", "fastapi", "gguf", "httpx2", "huggingface_hub", "numpy", "onnxruntime"}
+HEAVY |= {"psycopg", "pydantic", "sqlalchemy", "tokenizers", "uvicorn", "xllamacpp"}
+
+
+@pytest.fixture
+def taken_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        yield listener.getsockname()[1]
+
+
+def assert_refused(done, *causes):
+    assert done.returncode != 0
+    assert "Traceback" not in done.stderr
+    for cause in causes:
+        assert cause in done.stderr
+
+
+def test_help_loads_no_heavy_module_and_writes_nothing(home):
+    command = [sys.executable, "-X", "importtime", "-m", "lyra", "--help"]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    loaded = {line.split("|")[-1].strip().split(".")[0] for line in done.stderr.splitlines()}
+    assert all(name in done.stdout for name in ("serve", "chat", "ask", "search"))
+    assert "typer" in loaded
+    assert not loaded & HEAVY
+    assert list(home.iterdir()) == []
+
+
+def test_version():
+    assert run_lyra("--version").stdout.strip() == lyra.__version__
+
+
+def test_start_up_names_the_addresses_the_data_and_the_model(serve, model, home, tmp_path):
+    env_file, second = tmp_path / "lyra.env", free_port()
+    env_file.write_text("".join(f"{name}={value}\n" for name, value in model.env.items()))
+    server = serve(args=["--port", second, "--env-file", env_file])
+    assert say(server, "Hello")["reply"] == model.default
+    assert server.client.get(f"http://127.0.0.1:{second}/health").status_code == 200
+    for fact in (server.url, f":{second}", str(home), "speak: PRIMARY"):
+        assert fact in server.log()
+    server.stop()
+    assert "Traceback" not in server.log()
+
+
+@pytest.mark.parametrize("form", ["serve --port {}", "--port {}", "--port {} serve"])
+def test_a_port_in_use_is_named(taken_port, form):
+    assert_refused(run_lyra(*form.format(taken_port).split()), f"Port {taken_port} is in use")
+
+
+# The port is taken, so a bind before the refusal would give another error, and expose nothing.
+@pytest.mark.parametrize(
+    ("args", "env", "cause"),
+    [
+        (["serve", "--host", "0.0.0.0"], {}, "--host"),
+        (["--host", "0.0.0.0", "serve"], {}, "--host"),
+        (["serve"], {"LYRA_PUBLIC_URL": "https://lyra.example"}, "LYRA_PUBLIC_URL"),
+    ],
+)
+def test_serving_beyond_loopback_is_refused_before_any_bind(taken_port, args, env, cause):
+    assert_refused(run_lyra(*args, "--port", taken_port, env=env), cause, "loopback")
+
+
+def test_an_unknown_backend_is_named_beside_the_known(model):
+    done = run_lyra("ask", "Hello", env=model.env | {"SPEAK_LLM": "PRIMRY"})
+    assert_refused(done, "SPEAK_LLM", "PRIMRY", "PRIMARY")
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (["ask", " "], "empty"),
+        (["ask", "-"], "empty"),
+        (["ask", "--session", "a\tb", "Hello"], "session id"),
+        (["search", "dog", "--top-k", "0"], "from 1"),
+        (["--env-file", "missing.env", "search", "dog"], "missing.env"),
+        (["serve", "--port", "70000"], "70000"),
+    ],
+)
+def test_a_bad_argument_is_named(args, cause, tmp_path):
+    assert_refused(run_lyra(*args, cwd=tmp_path), cause)
+
+
+def test_a_home_that_is_a_file_is_named(tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    done = run_lyra("serve", "--port", 0, env={"LYRA_HOME": tmp_path / "notes.txt"})
+    assert_refused(done, "notes.txt")
+    assert (tmp_path / "notes.txt").read_text() == "mine"
