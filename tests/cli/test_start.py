@@ -83,7 +83,7 @@ def test_an_unknown_backend_is_named_beside_the_known(model):
         (["ask", "--session", "a\tb", "Hello"], "session id"),
         (["search", "dog", "--top-k", "0"], "from 1"),
         (["--env-file", "missing.env", "search", "dog"], "missing.env"),
-        (["serve", "--port", "70000"], "70000"),
+        (["serve", "--port", "70000"], "--port"),
     ],
 )
 def test_a_bad_argument_is_named(args, cause, tmp_path):
