@@ -108,11 +108,11 @@ def _note(turn: TurnContext, used: Sequence[Memory], answered_here: bool, small:
     asked = asks_about_own_life(turn.message.content)
     if used:
         quotes = "\n".join(quote(memory, turn.now) for memory in used)
-        lines.append(render("memories_small" if small else "memories", quotes=quotes))
-        if asked and not small:  # a small model takes this as its cue to plead ignorance
-            lines.append(render("memories_asked"))
+        lines.append(render("memories", small=small, quotes=quotes))
+        if asked:
+            lines.append(render("memories_asked", small=small))
     elif asked and turn.recalled is None and turn.services.settings.memory_enabled:
         lines.append(render("memory_down"))
     elif asked and not answered_here:
-        lines.append(render("nothing"))
+        lines.append(render("nothing", small=small))
     return "\n".join(lines)
