@@ -12,6 +12,7 @@ from dotenv.parser import parse_stream
 from lyra.errors import ConfigError
 
 MAX_ENV_FILE_BYTES = 1_000_000
+_QUOTED_PATH = re.compile(r'"[A-Za-z]:\\(?!\\)[^"\n]*"')
 _FLAGS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(
     ("0", "false", "no", "off"), False
 )
@@ -78,6 +79,8 @@ def _read_env_file(path: Path) -> dict[str, str]:
 
     # Ctrl-Z ends files from some DOS tools.
     text = re.sub(r"\r\n?", "\n", _decode(raw)).rstrip("\x1a")
+    # "Copy as path" quotes a Windows path, whose backslashes would be read as escapes.
+    text = _QUOTED_PATH.sub(lambda path: path[0].replace("\\", "\\\\"), text)
     values = {}
     for binding in parse_stream(io.StringIO(text)):
         if binding.error or (binding.key and binding.value is None):

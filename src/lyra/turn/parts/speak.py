@@ -3,6 +3,7 @@
 from contextlib import aclosing
 from dataclasses import asdict
 
+from lyra.language.clean import clean
 from lyra.llm.gateway import Answering
 from lyra.llm.protocol import BackendError, Finish, Limits, Prompt, Text
 from lyra.settings import Role
@@ -40,8 +41,8 @@ async def _stream(turn: TurnContext) -> None:
                     turn.prompt, turn.used = built[-1].prompt, built[-1].used
                     turn.emit(Quoting(turn.used))
                 case Text(text):
-                    turn.reply += text
-                    turn.emit(event)
+                    turn.reply += clean(text)
+                    turn.emit(Text(clean(text)))
                 case Finish(usage=usage):
                     turn.finish = event
                     step.details |= asdict(usage) if usage else {}
