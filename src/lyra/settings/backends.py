@@ -23,6 +23,14 @@ class Role(StrEnum):
     """A job for a model. The value is the variable that assigns it."""
 
     SPEAK = "SPEAK_LLM"
+    DRAFT = "CORTEX_LLM"
+    REFLECT = "MONOLOGUE_LLM"
+    PLAN = "EXECUTIVE_LLM"
+    REFINE = "REFINE_LLM"
+    SUMMARIES = "INTAKE_LLM"
+    FACTS = "NEOMEM_LLM"
+    RELAY = "RELAY_LLM"
+    TITLES = "UI_LLM"
 
 
 @dataclass(frozen=True)
