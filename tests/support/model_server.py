@@ -3,11 +3,13 @@
 model.script("Hello.", Chunks("Hel", "lo."), Status(503))  # one reply for each request
 """
 
+import itertools
 import json
 import re
 import select
 import socket
 import threading
+import zlib
 from collections import deque
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -26,6 +28,22 @@ class Chunks:
     def play(self, wire):
         wire.say(*self.chunks)
         wire.end(self.finish)
+
+
+class Calls:
+    """Tool calls, streamed in fragments. Arguments are a value to send as JSON, or raw text."""
+
+    def __init__(self, *calls, text=""):
+        self.calls = calls
+        self.text = text  # said before the calls
+
+    def play(self, wire):
+        if self.text:
+            wire.say(self.text)
+        for name, arguments in self.calls:
+            text = arguments if isinstance(arguments, str) else json.dumps(arguments)
+            wire.call(name, [text[at : at + 5] for at in range(0, len(text), 5)])
+        wire.end("tool_calls")
 
 
 class Gate:
@@ -84,16 +102,28 @@ class Status:
         wire.respond(self.code, self.body, self.headers)
 
 
+def embedding(text, size=32):
+    """Counts of hashed words, so that texts with words in common lie close."""
+    vector = [0.0] * size
+    for word in re.findall(r"\w+", text.lower()) or [""]:
+        vector[zlib.crc32(word.encode()) % size] += 1
+    return vector
+
+
 class ModelServer:
-    def __init__(self, port=0):
+    def __init__(self, port=0, wire=None):
         self.default = DEFAULT_REPLY  # played when the script has run out
         self.requests = []  # the JSON body of each chat request
         self.headers = []  # and its headers, with names in lower case
+        self.paths = []  # "METHOD /path?query" of every request, probes included
+        self.embeddings = []  # the JSON body of each embedding request
+        self.routes = {}  # path: a Status that answers it, in place of the script
+        self.call_numbers = itertools.count(1)
         self.hung_up = threading.Event()  # a client left in the middle of a reply
         self.stopped = threading.Event()
         self._script = deque()
         self._lock = threading.Lock()
-        self._server = ThreadingHTTPServer(("127.0.0.1", port), _Wire)
+        self._server = ThreadingHTTPServer(("127.0.0.1", port), wire or Wire)
         self._server.model = self
         self.port = self._server.server_port
         self.url = f"http://127.0.0.1:{self.port}"
@@ -106,7 +136,7 @@ class ModelServer:
 
     @property
     def last_prompt(self):
-        return "\n".join(message["content"] or "" for message in self.requests[-1]["messages"])
+        return "\n".join(_text(message["content"]) for message in self.requests[-1]["messages"])
 
     def script(self, *replies):
         self._script.extend(replies)
@@ -126,20 +156,35 @@ class ModelServer:
         return Chunks(*re.findall(r"\s*\S+|\s+", reply)) if isinstance(reply, str) else reply
 
 
-class _Wire(BaseHTTPRequestHandler):
+def _text(content):
+    if isinstance(content, list):
+        return "\n".join(part["text"] for part in content if "text" in part)
+    return content or ""
+
+
+class Wire(BaseHTTPRequestHandler):
     """One connection, and the moves that replies are made of."""
 
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
+    chat_routes = ("/chat/completions",)
 
     def do_GET(self):
-        self.respond(404, {"error": {"message": "no such route"}})
+        self.server.model.paths.append(f"{self.command} {self.path}")
+        missing = Status(404, {"error": {"message": "no such route"}})
+        self.server.model.routes.get(self.path.partition("?")[0], missing).play(self)
 
     def do_POST(self):
         raw = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        if not self.path.endswith("/chat/completions"):
+        route = self.path.partition("?")[0]
+        if route in self.server.model.routes or not route.endswith(
+            (*self.chat_routes, "/embeddings")
+        ):
             return self.do_GET()
-        self._body, self._begun, self._said = json.loads(raw), False, []
+        self.server.model.paths.append(f"POST {self.path}")
+        self._body, self._begun, self._said, self._calls = json.loads(raw), False, [], []
+        if route.endswith("/embeddings"):
+            return self._embed()
         self.close_connection = True
         model = self.server.model
         try:
@@ -171,6 +216,17 @@ class _Wire(BaseHTTPRequestHandler):
             if self._begun:
                 self._delta({"content": chunk})
 
+    def call(self, name, fragments):
+        self.begin()
+        index = len(self._calls)
+        head = {"id": f"call_{next(self.server.model.call_numbers)}", "type": "function"}
+        self._calls.append(head | {"function": {"name": name, "arguments": "".join(fragments)}})
+        if self._begun:
+            opening = head | {"index": index, "function": {"name": name, "arguments": ""}}
+            self._delta({"tool_calls": [opening]})
+            for fragment in fragments:
+                self._delta({"tool_calls": [{"index": index, "function": {"arguments": fragment}}]})
+
     def pause(self):
         """Wait a moment, noticing a client that has left."""
         readable, _, _ = select.select([self.connection], [], [], _TICK)
@@ -185,6 +241,8 @@ class _Wire(BaseHTTPRequestHandler):
         usage = {"prompt_tokens": read, "completion_tokens": wrote, "total_tokens": read + wrote}
         if not self._begun:
             message = {"role": "assistant", "content": "".join(self._said)}
+            if self._calls:
+                message["tool_calls"] = self._calls
             choice = {"index": 0, "message": message, "finish_reason": reason}
             whole = {"object": "chat.completion", "choices": [choice], "usage": usage}
             return self.respond(200, whole)
@@ -192,6 +250,15 @@ class _Wire(BaseHTTPRequestHandler):
         if (self._body.get("stream_options") or {}).get("include_usage"):
             self._chunk(choices=[], usage=usage)
         self._event("[DONE]", then=b"0\r\n\r\n")
+
+    def _embed(self):
+        self.server.model.embeddings.append(self._body)
+        texts = self._body["input"]
+        data = [
+            {"object": "embedding", "index": index, "embedding": embedding(text)}
+            for index, text in enumerate([texts] if isinstance(texts, str) else texts)
+        ]
+        self.respond(200, {"object": "list", "model": self._body.get("model"), "data": data})
 
     def _head(self, code, headers):
         self.send_response(code)
@@ -203,8 +270,11 @@ class _Wire(BaseHTTPRequestHandler):
         self._chunk(choices=[{"index": 0, "delta": delta, "finish_reason": reason}])
 
     def _chunk(self, **fields):
-        self._event(json.dumps({"id": "scripted", "object": "chat.completion.chunk", **fields}))
+        head = {"id": "scripted", "object": "chat.completion.chunk", "created": 0}
+        self._event(json.dumps({**head, "model": self._body.get("model"), **fields}))
 
     def _event(self, data, then=b""):
-        event = f"data: {data}\n\n".encode()
+        self._send(f"data: {data}\n\n".encode(), then)
+
+    def _send(self, event, then=b""):
         self.wfile.write(b"%x\r\n%s\r\n%s" % (len(event), event, then))
