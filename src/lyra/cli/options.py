@@ -32,7 +32,9 @@ class Leading(NamedTuple):
 def settings_for(context: typer.Context, env_file: Path | None, *, quiet: bool) -> "Settings":
     from lyra import logs
     from lyra.settings import load_settings
+    from lyra.settings.database import check_database_host
 
     settings = load_settings(os.environ, env_file=env_file or context.obj.env_file)
     logs.configure(verbose=settings.verbose, quiet=quiet)
+    check_database_host(settings.database_url)
     return settings

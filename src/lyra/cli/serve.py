@@ -73,10 +73,11 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _announce(lyra: "App", listeners: list[socket.socket]) -> None:
+    from lyra.settings.summary import role_lines
+
     addresses = [listener.getsockname()[:2] for listener in listeners]
     urls = [f"http://{f'[{host}]' if ':' in host else host}:{port}" for host, port in addresses]
     lines = [f"Lyra is at {', '.join(urls)}", f"  data: {lyra.store.engine.description}"]
-    for role, chain in lyra.settings.roles.items():
-        backends = [n if lyra.gateway.backends[n].local else f"{n} (cloud)" for n in chain]
-        lines.append(f"  {role.name.lower()}: {', then '.join(backends) or 'no model'}")
+    lines += [f"  {line}" for line in role_lines(lyra.settings)]
+    lines += [f"  note: {note}" for note in lyra.settings.notes]
     print("\n".join(lines), flush=True)

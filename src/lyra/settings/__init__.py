@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import quote
 
 import platformdirs
 
 from lyra.clock import system_zone, zone
 from lyra.errors import ConfigError, InvalidInput
-from lyra.settings.backends import EMBEDDED, BackendSettings, Role, read_backends, read_roles
+from lyra.settings.backends import EMBEDDED, BackendSettings, Declared, read_backends
+from lyra.settings.database import read_database_url
+from lyra.settings.notes import read_notes
+from lyra.settings.roles import Role, named_in_roles, only_embeds, read_embedder, read_roles
 from lyra.settings.variables import Variables
 
 __all__ = ["EMBEDDED", "BackendSettings", "Role", "Settings", "load_settings"]
@@ -29,6 +31,10 @@ class Settings:
     persona_enabled: bool
     debug_prompt: bool
     verbose: bool
+    cortex_enabled: bool = True
+    embed_backend: str | None = None  # None: the built-in embedder
+    embed_model: str | None = None  # None: that backend's own model
+    notes: tuple[str, ...] = ()  # what may surprise the user, told at start-up and by doctor
 
 
 def load_settings(
@@ -42,22 +48,34 @@ def load_settings(
     if (home / ".env").is_file():
         variables.add_file(home / ".env")
 
-    backends = read_backends(variables)
+    declared = Declared(variables)
+    backends = read_backends(
+        declared, {*named_in_roles(declared), *declared.listed_in("EMBED_LLM")}
+    )
+    embed_backend, embed_model = read_embedder(declared, backends)
+    talkers = dict(backends)
+    if embed_backend and only_embeds(declared, embed_backend, embed_model):
+        del talkers[embed_backend]
     embedded_model = variables.text("LYRA_EMBEDDED_MODEL")
     embedded = (embedded_model or "").lower() != "none"
+    roles = read_roles(declared, talkers, embedded=embedded)
     return Settings(
         home=home,
         cache=_folder(variables.text("LYRA_CACHE") or platformdirs.user_cache_dir("lyra", False)),
         tz=_zone(variables),
-        database_url=_database_url(variables),
+        database_url=read_database_url(variables),
         backends=backends,
-        roles=read_roles(variables, backends, embedded=embedded),
+        roles=roles,
         embedded_model=embedded_model,
         public_url=variables.text("LYRA_PUBLIC_URL"),
         memory_enabled=variables.flag("MEMORY_ENABLED", True),
         persona_enabled=variables.flag("PERSONA_ENABLED", True),
         debug_prompt=variables.flag("DEBUG_PROMPT", False),
         verbose=variables.flag("VERBOSE_DEBUG", False),
+        cortex_enabled=variables.flag("CORTEX_ENABLED", True),
+        embed_backend=embed_backend,
+        embed_model=embed_model,
+        notes=tuple(read_notes(declared, backends, roles, embed_backend)),
     )
 
 
@@ -71,21 +89,3 @@ def _zone(variables: Variables) -> str:
         return zone(name).key if name else system_zone()
     except InvalidInput as error:
         raise ConfigError(f"LYRA_TZ: {error}") from None
-
-
-def _database_url(variables: Variables) -> str | None:
-    if url := variables.text("LYRA_DATABASE_URL"):
-        if not url.startswith(("postgres://", "postgresql://", "postgresql+psycopg://")):
-            raise ConfigError(
-                "LYRA_DATABASE_URL must start with postgresql://. Leave it unset to use SQLite."
-            )
-        return url
-    host = variables.text("POSTGRES_HOST")
-    if not host:
-        return None
-    user = quote(variables.text("POSTGRES_USER") or "postgres", safe="")
-    password = quote(variables.text("POSTGRES_PASSWORD") or "", safe="")
-    port = variables.whole("POSTGRES_PORT", 1, 65535) or 5432
-    database = quote(variables.text("POSTGRES_DB") or "postgres", safe="")
-    host = f"[{host}]" if ":" in host else host
-    return f"postgresql://{user}:{password}@{host}:{port}/{database}"

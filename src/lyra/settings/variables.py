@@ -28,10 +28,11 @@ class Variables:
     def add_file(self, path: Path) -> None:
         values = _filled(_read_env_file(path))
         self._in_files.update(values)
-        self._values = values | self._values
+        self._values |= {name: value for name, value in values.items() if name not in self._values}
 
     def names(self) -> list[str]:
-        return sorted(self._values)
+        """Those of the winning layer come first."""
+        return list(self._values)
 
     def in_a_file(self, name: str) -> bool:
         return name in self._in_files
@@ -65,7 +66,7 @@ class Variables:
 
 
 def _filled(values: Mapping[str, str]) -> dict[str, str]:
-    return {name: value.strip() for name, value in values.items() if value.strip()}
+    return {name: value.strip() for name, value in sorted(values.items()) if value.strip()}
 
 
 def _read_env_file(path: Path) -> dict[str, str]:
