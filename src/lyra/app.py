@@ -22,6 +22,7 @@ from lyra.store.items import INDEX_JOB
 from lyra.store.jobs import Job, Jobs
 from lyra.store.worker import Worker
 from lyra.turn.context import Services
+from lyra.turn.plain import Plain
 from lyra.turn.recording import Recorder
 from lyra.turn.runner import PRUNE_JOB, Runner
 
@@ -37,17 +38,19 @@ class App:
         self.jobs = Jobs(self.store, clock)
 
         backends: dict[str, Backend] = {n: OpenAIBackend(s) for n, s in settings.backends.items()}
-        self.embedded: EmbeddedBackend | None = None
+        embedded = EmbeddedBackend(settings.embedded_model, settings.cache)
         if any(EMBEDDED in chain for chain in settings.roles.values()):
-            self.embedded = EmbeddedBackend(settings.embedded_model, settings.cache)
-            backends[EMBEDDED] = self.embedded
-        self.gateway = Gateway(backends, settings.roles)
+            backends[EMBEDDED] = embedded
+        # Set only if it speaks. In any other role it is not fetched until it is first needed.
+        self.embedded = embedded if EMBEDDED in settings.roles[Role.SPEAK] else None
+        self.gateway = Gateway(backends, settings, clock)
         self.embedder = MiniLM(settings.cache)
 
         self.journal = Journal(self.store, self.jobs)
         self.recall = Recall(self.store, self.embedder)
         services = Services(settings, self.recall, self.gateway)
         self.turns = Runner(self.store, self.jobs, self.journal, services, clock)
+        self.plain = Plain(self.store, self.gateway)
         self.recorder = Recorder(self.store, self.journal, self.turns, clock)
         indexer = Indexer(self.store, self.embedder)
         self._workers = [Worker(self.jobs, {INDEX_JOB: indexer.run, PRUNE_JOB: self._prune})]

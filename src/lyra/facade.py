@@ -17,7 +17,8 @@ from lyra.language.clean import clean
 from lyra.llm.protocol import Text
 from lyra.memory.recall import Memory
 from lyra.settings import load_settings
-from lyra.turn.context import Progress, TurnRequest
+from lyra.turn.context import Progress
+from lyra.turn.request import Said, TurnRequest
 
 MAX_TOP_K = 1000
 SETTLE_SECONDS = 3.0
@@ -101,21 +102,20 @@ class Lyra:
 
         app = self._app
         if app.embedded:
-            app.embedded.start()
             self._loop.call(app.embedded.wait)
         running = self._loop.start_task_soon(
-            app.turns.run, app.owner, TurnRequest(message, session_id, tz), emit
+            app.turns.run, app.owner, TurnRequest(Said("user", message), session_id, tz), emit
         )
         try:
             turn = running.result()
         finally:
             running.cancel()  # Ctrl-C stops the model
         return Reply(
-            text=turn.notice or turn.reply,
+            text=turn.answer.shown,
             session_id=turn.message.session_id,
             turn_id=turn.id,
             recalled=tuple(_hit(memory, turn.message.tz) for memory in turn.used),
-            degraded=turn.failure,
+            degraded=turn.answer.failure,
         )
 
     def recall(self, query: str, *, top_k: int = 10) -> list[Hit]:

@@ -6,8 +6,8 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from lyra.app import App
 from lyra.memory import journal
 from lyra.settings import load_settings
-from lyra.turn.context import TurnRequest
 from lyra.turn.recording import PastMessage
+from lyra.turn.request import Said, TurnRequest
 
 
 class Companion:
@@ -16,7 +16,7 @@ class Companion:
         self.me = app.owner
 
     async def say(self, message, session_id=None, **fields):
-        request = TurnRequest(message, session_id, **fields)
+        request = TurnRequest(Said("user", message), session_id, **fields)
         return await self.app.turns.run(self.me, request, lambda progress: None)
 
     def save(self, *texts, at=None, account=None, **options):

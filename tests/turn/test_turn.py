@@ -52,7 +52,7 @@ async def test_the_prompt_says_when_memory_holds_nothing(lyra, model):
 async def test_broken_recall_is_named_and_not_taken_for_an_empty_memory(lyra, model, monkeypatch):
     monkeypatch.setattr(lyra.app.recall, "search", None)
     turn = await lyra.say("what is my sister's name?")
-    assert turn.reply and "internal error" in steps(turn)["recall"].degraded
+    assert turn.answer.text and "internal error" in steps(turn)["recall"].degraded
     assert "could not be searched" in model.last_prompt
 
 
@@ -60,7 +60,9 @@ async def test_with_no_model_she_says_so_and_stores_no_reply(lyra, model):
     await lyra.say("my dog is called Biscuit")
     model.stop()
     turn = await lyra.say("what is my dog called?", "later")
-    assert "no language model is reachable" in turn.notice and "Biscuit" in turn.notice
+    assert (
+        "no language model is reachable" in turn.answer.notice and "Biscuit" in turn.answer.notice
+    )
     assert steps(turn)["speak"].degraded
     assert lyra.said("later") == ["what is my dog called?"]
 
@@ -68,8 +70,12 @@ async def test_with_no_model_she_says_so_and_stores_no_reply(lyra, model):
 async def test_a_reply_that_breaks_off_is_kept_as_cut(lyra, model):
     model.script(Cut("The first step"))
     turn = await lyra.say("how do I start?", "s")
-    assert (turn.cut, turn.notice, lyra.said("s")[-1]) == (True, None, "The first step")
-    assert turn.failure
+    assert (turn.answer.cut, turn.answer.notice, lyra.said("s")[-1]) == (
+        True,
+        None,
+        "The first step",
+    )
+    assert turn.answer.failure
 
 
 async def test_two_turns_in_one_session_take_turns(lyra, model):
@@ -85,10 +91,10 @@ async def test_two_turns_in_one_session_take_turns(lyra, model):
 async def test_an_overflow_is_trimmed_and_tried_once_more(lyra, model):
     full = Status(400, {"error": {"type": "exceed_context_size_error", "n_ctx": 2048}})
     model.script(full, "Fits now.", full, full)
-    assert (await lyra.say("word " * 5000)).reply == "Fits now."
+    assert (await lyra.say("word " * 5000)).answer.text == "Fits now."
     first, second = (len(json.dumps(request)) for request in model.requests)
     assert second < first / 2
-    assert (await lyra.say("word " * 5000)).notice and len(model.requests) == 4
+    assert (await lyra.say("word " * 5000)).answer.notice and len(model.requests) == 4
 
 
 async def test_prompts_are_kept_for_a_week_unless_rated(lyra_on_each, clock):

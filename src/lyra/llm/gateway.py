@@ -1,12 +1,31 @@
-"""The one way to a language model: a role's chain of backends, tried in order."""
+"""The one way to a model: a role's chain of backends, tried in order."""
 
-from collections.abc import AsyncGenerator, Callable, Mapping
+import asyncio
+from collections.abc import AsyncGenerator, Callable, Iterator, Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
+from functools import partial
 
-from lyra.llm.protocol import Backend, BackendError, ContextOverflow, Event, Limits, Prompt, Status
-from lyra.settings import Role
+from lyra.clock import Clock
+from lyra.llm.lane import Lane
+from lyra.llm.protocol import (
+    Backend,
+    BackendError,
+    ContextOverflow,
+    Finish,
+    Limits,
+    Prompt,
+    Refused,
+    Retract,
+    Silent,
+    Status,
+    Text,
+    ToolCall,
+    Unsupported,
+)
+from lyra.settings import Role, Settings
 
+BRIEF_SECONDS = 5.0  # a longer Retry-After is a reason to move on
 # Backends differ in what they can hold, so a prompt is built for the one that will get it.
 Build = Callable[[Limits], Prompt]
 
@@ -17,54 +36,163 @@ class Answering:
 
     backend: str
     local: bool
+    setbacks: tuple[str, ...] = ()  # backends passed over, and what was left out
+
+
+Said = Answering | Text | Retract | ToolCall | Finish
+
+
+class NoAnswer(BackendError):
+    """Every backend in the chain failed."""
+
+    def __init__(self, failures: Sequence[BackendError]) -> None:
+        causes = "; ".join(str(failure).rstrip(".") for failure in failures)
+        super().__init__(causes or "no language model is set up")
+        self.refused = bool(failures) and all(isinstance(f, Refused) for f in failures)
+
+
+def _admit(backend: Backend, *, local_only: bool) -> None:
+    """The local-only rule. Every prompt and every text to embed passes here on its way out."""
+    if local_only and not backend.local:
+        raise Refused(f"this is local only, and {backend.name} is a cloud")
 
 
 class Gateway:
-    def __init__(
-        self, backends: Mapping[str, Backend], roles: Mapping[Role, tuple[str, ...]]
-    ) -> None:
+    def __init__(self, backends: Mapping[str, Backend], settings: Settings, clock: Clock) -> None:
         self.backends = backends
-        self._roles = roles
+        self._roles = settings.roles
+        timeouts = {name: backend.timeout for name, backend in settings.backends.items()}
+        self._lanes = {name: Lane(b, timeouts.get(name), clock) for name, b in backends.items()}
 
     def status(self, role: Role) -> Status:
-        statuses = [self.backends[name].status() for name in self._roles[role]]
+        statuses = [self._lanes[name].status() for name in self._roles[role]]
         advice = "Set LLM_PRIMARY_URL to a model server, or unset LYRA_EMBEDDED_MODEL."
         none = Status("unavailable", detail="No language model is set up.", advice=advice)
         return next((s for s in statuses if s.state != "unavailable"), [*statuses, none][0])
 
-    async def stream(self, role: Role, build: Build) -> AsyncGenerator[Answering | Event, None]:
-        """Moves on to the next backend only while nothing has been said."""
-        failures = []
-        for name in self._roles[role]:
-            backend, begun = self.backends[name], False
+    async def stream(self, role: Role, build: Build) -> AsyncGenerator[Said, None]:
+        """For someone who is waiting. Moves to the next backend only while nothing is said."""
+        failures: list[BackendError] = []
+        for lane in self._chain(role, failures):
+            begun = False
             try:
-                async with aclosing(_fitted(backend, build)) as events:
-                    async for event in events:
-                        if not begun:
+                with lane.live():
+                    async with aclosing(_attempt(lane, build, failures)) as events:
+                        async for event in events:
                             begun = True
-                            yield Answering(name, backend.local)
-                        yield event
+                            yield event
                 return
             except BackendError as error:
                 if begun:
                     raise
-                failures.append(str(error))
-        raise BackendError("; ".join(failures) or "no language model is set up")
+                failures.append(error)
+        raise NoAnswer(failures)
+
+    async def complete(self, role: Role, build: Build) -> str:
+        """A whole reply for background work, which gives way to live turns."""
+        failures: list[BackendError] = []
+        for lane in self._chain(role, failures):
+            try:
+                return await lane.when_free(partial(_collected, lane, build))
+            except BackendError as error:
+                failures.append(error)
+        raise NoAnswer(failures)
+
+    async def embed(
+        self, name: str, model: str | None, texts: Sequence[str], *, local_only: bool, live: bool
+    ) -> list[list[float]]:
+        lane = self._lanes[name]
+        _admit(lane.backend, local_only=local_only)
+        work = partial(lane.backend.embed, model, texts)
+        return await (work() if live else lane.when_free(work))
 
     async def close(self) -> None:
         for backend in self.backends.values():
             await backend.close()
 
+    def _chain(self, role: Role, failures: list[BackendError]) -> Iterator[Lane]:
+        """One that is cooling down is a last resort, and only if its failure cost no wait."""
+        resting = []
+        for name in self._roles[role]:
+            lane = self._lanes[name]
+            if (failure := lane.resting()) is None:
+                yield lane
+                continue
+            failures.append(failure)
+            if not isinstance(failure, Silent) and (failure.retry_after or 0) <= BRIEF_SECONDS:
+                resting.append((lane, failure))
+        for lane, failure in resting:
+            failures.remove(failure)
+            yield lane
 
-async def _fitted(backend: Backend, build: Build) -> AsyncGenerator[Event, None]:
-    limits = await backend.limits()
-    for last_try in (False, True):
-        try:
-            async with aclosing(backend.stream(build(limits))) as events:
-                async for event in events:
-                    yield event
-            return
-        except ContextOverflow as error:
-            if last_try:
-                raise
-            limits = replace(limits, context=min(limits.context, error.context or 10**9) // 2)
+
+async def _collected(lane: Lane, build: Build) -> str:
+    text = ""
+    async with aclosing(_attempt(lane, build, ())) as events:
+        async for event in events:
+            if isinstance(event, Text | Retract):
+                text = text + event.text if isinstance(event, Text) else ""
+    return text
+
+
+async def _attempt(
+    lane: Lane, build: Build, earlier: Sequence[BackendError]
+) -> AsyncGenerator[Said, None]:
+    """One backend's answer. Each kind of trouble that can be mended is mended once."""
+    backend, setbacks = lane.backend, [str(failure) for failure in earlier]
+    trimmed = waited = begun = False
+    try:
+        limits = await backend.limits()
+        no_tools = f"{backend.name} is too small to be given tools" if limits.small else None
+        while True:
+            prompt = build(limits)
+            if prompt.tools and no_tools:
+                prompt = replace(prompt, tools=(), tool_choice=None)
+                setbacks = list(dict.fromkeys([*setbacks, no_tools]))
+            _admit(backend, local_only=any(message.local_only for message in prompt.messages))
+            try:
+                async with aclosing(lane.stream(prompt, limits)) as events:
+                    async for event in events:
+                        if not begun:
+                            _check_not_empty(backend, event)
+                            begun = True
+                            lane.answered()
+                            yield Answering(backend.name, backend.local, tuple(setbacks))
+                        yield event
+                return
+            except BackendError as error:
+                wait = error.retry_after
+                if begun:
+                    raise
+                if isinstance(error, ContextOverflow) and not trimmed:
+                    limits, trimmed = _smaller(limits, error), True
+                elif isinstance(error, Unsupported) and error.feature == "tools" and prompt.tools:
+                    no_tools = str(error)
+                elif wait is not None and wait <= BRIEF_SECONDS and not waited:
+                    waited = True
+                    await asyncio.sleep(wait)
+                else:
+                    raise
+    except Refused:
+        raise
+    except BackendError as error:
+        lane.failed(error)
+        raise
+
+
+def _check_not_empty(backend: Backend, first: Said) -> None:
+    # With `length` the caller's own max_tokens may be the cause, so the backend is not blamed.
+    if isinstance(first, Finish):
+        causes = {
+            "length": "ran out of tokens before it had said anything",
+            "content_filter": "declined to answer",
+        }
+        raise Refused(f"{backend.name} {causes.get(first.reason, 'sent an empty reply')}")
+
+
+def _smaller(limits: Limits, overflow: ContextOverflow) -> Limits:
+    """Well below what failed, since there is only one more try."""
+    real = overflow.context or limits.context
+    if overflow.prompt_tokens:  # the estimate was off by at least this ratio
+        real = min(real, limits.context * real // overflow.prompt_tokens)
+    return replace(limits, context=min(real, limits.context) // 2)

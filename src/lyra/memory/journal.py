@@ -43,7 +43,7 @@ class Entry(NewMessage):
 
 def digest(account: Account, role: str, content: str) -> bytes:
     """Recognises a message again without holding its words. Clients change white space."""
-    words = " ".join([role, *content.split()])
+    words = "".join([role, " ", *content.split()])
     return hmac.digest(account.secret, words.encode(), "sha256")[:16]
 
 
@@ -64,6 +64,16 @@ def branch(
     """The active branch in order, or its `last` messages."""
     query = entries_where(account, messages.c.session_id == session_id, messages.c.active)
     return read(db, query.order_by(messages.c.position.desc()).limit(last))[::-1]
+
+
+def find(db: Connection, account: Account, message_id: str) -> Entry | None:
+    return next(iter(read(db, entries_where(account, messages.c.id == message_id))), None)
+
+
+def first(db: Connection, account: Account, session_id: str) -> Entry | None:
+    opening = and_(messages.c.session_id == session_id, messages.c.active)
+    query = entries_where(account, opening).order_by(messages.c.position).limit(1)
+    return next(iter(read(db, query)), None)
 
 
 class Journal:
@@ -111,6 +121,21 @@ class Journal:
             update(messages).where(later).values(active=False).returning(messages.c.id)
         )
         items.remove(db, left.all())
+
+    def resume_at(self, db: Connection, account: Account, entry: Entry) -> None:
+        """Make `entry` the end of the active branch, going back to its branch if need be."""
+        revived: list[Entry] = []
+        at: Entry | None = entry
+        while at and not at.active:
+            revived.insert(0, at)
+            at = find(db, account, at.parent_id) if at.parent_id else None
+        start = revived[0].position if revived else entry.position + 1
+        self.rewind(db, account, entry.session_id, start)
+        if revived:
+            these = messages.c.id.in_([e.id for e in revived])
+            db.execute(update(messages).where(these).values(active=True))
+            local_only = sessions.get(db, account, entry.session_id).local_only
+            self._index(db, account, revived, local_only)
 
     def lock(self, db: Connection, account: Account, session_id: str) -> None:
         self._store.engine.lock(db, f"session {account.id} {session_id}")

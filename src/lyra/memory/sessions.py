@@ -11,7 +11,7 @@ from lyra.language.clean import clean, one_line
 from lyra.store import traces
 from lyra.store.accounts import Account
 from lyra.store.paging import decode_cursor, encode_cursor
-from lyra.store.schema import items, messages, sessions
+from lyra.store.schema import messages, sessions
 
 MAX_ID_CHARS = 200
 TITLE_CHARS = 60
@@ -85,16 +85,6 @@ def page(
 
 def rename(db: Connection, account: Account, session_id: str, title: str) -> None:
     db.execute(update(sessions).where(_this(account, session_id)).values(title=title))
-
-
-def set_local_only(db: Connection, account: Account, session_id: str, local_only: bool) -> None:
-    db.execute(update(sessions).where(_this(account, session_id)).values(local_only=local_only))
-    own = select(messages.c.local_only).where(messages.c.id == items.c.message_id)
-    db.execute(
-        update(items)
-        .where(items.c.account_id == account.id, items.c.session_id == session_id)
-        .values(local_only=True if local_only else own.scalar_subquery())
-    )
 
 
 def remove(db: Connection, account: Account, session_id: str) -> None:

@@ -1,37 +1,113 @@
-"""A client's list of messages, in OpenAI's format, as a turn."""
+"""A client's list of messages, in OpenAI's format, as a turn or as a plain prompt."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pydantic import BaseModel
 
 from lyra.errors import InvalidInput
+from lyra.llm.protocol import Message, ToolCall
 from lyra.server.shapes import Content, Name, Speaker
-from lyra.turn.context import Said, TurnRequest
+from lyra.turn.request import Said, TurnRequest
+
+# Open WebUI's own prompts: background jobs, and the wrapper that it puts documents in.
+_TASK = "### Task:"
+
+
+class ImageUrl(BaseModel):
+    url: str
 
 
 class Part(BaseModel):
     type: str
     text: Content = ""
+    image_url: ImageUrl | str | None = None
+
+    def image(self) -> str:
+        url = self.image_url.url if isinstance(self.image_url, ImageUrl) else self.image_url or ""
+        if not url.startswith(("data:image/", "https://", "http://")):
+            raise InvalidInput("An image needs a data:image/… or http(s) address.")
+        return url
+
+
+class Function(BaseModel):
+    name: Name
+    arguments: Content = "{}"
+
+
+class ClientToolCall(BaseModel):
+    id: Name = ""
+    function: Function
 
 
 class ClientMessage(BaseModel):
     role: Speaker
     content: Content | list[Part] | None = None
     name: Name | None = None
+    tool_calls: list[ClientToolCall] | None = None
+    tool_call_id: Name | None = None
 
-    def text(self) -> str:
-        if not isinstance(self.content, list):
-            return self.content or ""
-        if any(part.type != "text" for part in self.content):
-            raise InvalidInput("Lyra reads only text parts.")
-        return "\n".join(part.text for part in self.content)
+    def message(self) -> Message:
+        parts = self.content
+        if not isinstance(parts, list):
+            parts = [Part(type="text", text=parts or "")]
+        for part in parts:
+            if part.type not in ("text", "image_url", "refusal"):
+                raise InvalidInput(f"Lyra reads text and images, not {part.type[:40]!r} parts.")
+        calls = self.tool_calls or ()
+        return Message(
+            "system" if self.role == "developer" else self.role,
+            "\n".join(part.text for part in parts if part.type == "text"),
+            tuple(part.image() for part in parts if part.type == "image_url"),
+            tuple(ToolCall(c.id, c.function.name, c.function.arguments) for c in calls),
+            self.tool_call_id,
+        )
+
+
+def is_background_job(messages: Sequence[ClientMessage]) -> bool:
+    """A client asking for a title, tags or follow-ups, rather than a person talking."""
+    asked = [m.message().content.lstrip() for m in messages if m.role != "system"]
+    if len(asked) != 1 or not asked[0].startswith(_TASK):
+        return False
+    before, found, _ = asked[0].partition("<chat_history>")
+    return bool(found) and "</context>" not in before
 
 
 def turn_request(messages: Sequence[ClientMessage], session_id: str | None) -> TurnRequest:
-    instructions = [m.text() for m in messages if m.role in ("system", "developer")]
-    talk = [Said(m.role, m.text(), m.name) for m in messages if m.role in ("user", "assistant")]
+    instructions: list[str] = []
+    talk: list[Said] = []
+    for given in messages:
+        message = given.message()
+        if message.role == "system":
+            instructions.append(message.content)
+        elif message.role == "tool" or message.tool_calls:
+            if talk and talk[-1].role == "user":
+                talk[-1] = replace(talk[-1], tool_rounds=(*talk[-1].tool_rounds, message))
+        elif message.role == "user":
+            talk.append(_from_user(message, given.name))
+        elif message.content.strip():
+            talk.append(Said("assistant", message.content, given.name))
+
+    unfinished = talk.pop().content if talk and talk[-1].role == "assistant" else ""
     if not talk or talk[-1].role != "user":
-        raise InvalidInput("The last message must be the user's.")
+        raise InvalidInput("The messages must end with one of the user's, or the reply to it.")
     return TurnRequest(
-        talk[-1].content, session_id, earlier=talk[:-1], instructions="\n\n".join(instructions)
+        talk[-1],
+        session_id,
+        earlier=[said for said in talk[:-1] if said.content.strip()],
+        unfinished=unfinished,
+        instructions="\n\n".join(instructions),
     )
+
+
+def _from_user(message: Message, name: str | None) -> Said:
+    text = message.content
+    if text.lstrip().startswith(_TASK) and "</context>" in text:
+        # The documents are the client's; only the question after them is the user's.
+        question = re.sub(r"</?user_query>", "", text.rpartition("</context>")[2]).strip()
+        if question:
+            return Said("user", question, name, shown=text, images=message.images)
+    if message.images and not text.strip():
+        text = "[image]"
+    return Said("user", text, name, images=message.images)

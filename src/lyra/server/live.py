@@ -2,18 +2,17 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator
-from typing import Any
+from collections.abc import AsyncIterator, Callable, Coroutine
+from typing import Any, Generic, TypeVar
 
 from fastapi import HTTPException, Request
 from fastapi.encoders import jsonable_encoder
 from fastapi.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from lyra.app import App
-from lyra.store.accounts import Account
-from lyra.turn.context import Progress, Started, TurnContext, TurnRequest
+from lyra.turn.context import Emit, Progress, Started
 
+T = TypeVar("T")
 KEEP_ALIVE_SECONDS = 5.0
 PING = ": ping\n\n"  # a comment: OpenAI's client chokes on any other kind of keep-alive
 
@@ -22,12 +21,10 @@ def event(data: Any) -> str:
     return f"data: {json.dumps(jsonable_encoder(data))}\n\n"
 
 
-class LiveTurn:
-    def __init__(self, http: Request, lyra: App, account: Account, request: TurnRequest) -> None:
+class Live(Generic[T]):
+    def __init__(self, http: Request, work: Callable[[Emit], Coroutine[Any, Any, T]]) -> None:
         self._progress: asyncio.Queue[Progress | None] = asyncio.Queue()
-        self._turn = asyncio.create_task(
-            lyra.turns.run(account, request, self._progress.put_nowait)
-        )
+        self._turn = asyncio.create_task(work(self._progress.put_nowait))
         self._watch = asyncio.create_task(self._stop_on_hang_up(http))
         self._turn.add_done_callback(self._over)
 
@@ -52,7 +49,7 @@ class LiveTurn:
                 return
             yield progress
 
-    async def result(self) -> TurnContext:
+    async def result(self) -> T:
         try:
             await asyncio.wait([self._turn])
         finally:
@@ -78,7 +75,7 @@ class LiveTurn:
 class EventStream(StreamingResponse):
     media_type = "text/event-stream"
 
-    def __init__(self, turn: LiveTurn, events: AsyncIterator[str]) -> None:
+    def __init__(self, turn: Live[Any], events: AsyncIterator[str]) -> None:
         super().__init__(events, headers={"X-Accel-Buffering": "no"})
         self._turn = turn
 

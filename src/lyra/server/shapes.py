@@ -47,10 +47,10 @@ class ChatReply(BaseModel):
     @classmethod
     def of(cls, turn: TurnContext) -> "ChatReply":
         return cls(
-            reply=turn.notice or turn.reply,
+            reply=turn.answer.shown,
             session_id=turn.message.session_id,
             turn_id=turn.id,
             receipts=[],
-            degraded=turn.failure,
-            cut=turn.cut,
+            degraded=turn.answer.failure,
+            cut=turn.answer.cut,
         )

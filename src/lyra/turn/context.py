@@ -5,31 +5,14 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from lyra.llm.gateway import Gateway
-from lyra.llm.protocol import Finish, Limits, Prompt, Sampling, Text
+from lyra.llm.protocol import Limits, Prompt, Retract, Text
 from lyra.memory.journal import Entry
 from lyra.memory.recall import Memory, Recall
 from lyra.settings import Settings
 from lyra.store.accounts import Account
+from lyra.turn.answer import Answer
+from lyra.turn.request import TurnRequest
 from lyra.turn.trace import Trace
-
-
-@dataclass(frozen=True)
-class Said:
-    """A message as a client gave it."""
-
-    role: str
-    content: str
-    name: str | None = None
-
-
-@dataclass(frozen=True)
-class TurnRequest:
-    message: str
-    session_id: str | None = None
-    tz: str | None = None
-    earlier: Sequence[Said] = ()  # the history that the client re-sent
-    instructions: str = ""  # the client's system prompt
-    sampling: Sampling = field(default_factory=Sampling)
 
 
 @dataclass(frozen=True)
@@ -47,7 +30,7 @@ class Quoting:
     memories: Sequence[Memory]
 
 
-Progress = Started | Quoting | Text
+Progress = Started | Quoting | Text | Retract
 Emit = Callable[[Progress], None]
 
 
@@ -55,6 +38,7 @@ Emit = Callable[[Progress], None]
 class Composed:
     prompt: Prompt
     used: Sequence[Memory]
+    from_local_only: bool  # so the reply is local only too, whatever its session is
 
 
 @dataclass(frozen=True)
@@ -72,6 +56,7 @@ class TurnContext:
     now: datetime  # in the user's zone
     message: Entry
     history: Sequence[Entry]
+    local_only: bool
     services: Services
     emit: Emit
     trace: Trace = field(default_factory=Trace)
@@ -80,19 +65,6 @@ class TurnContext:
     # compose
     compose_for: Callable[[Limits], Composed] | None = None
     # speak
-    prompt: Prompt | None = None
+    composed: Composed | None = None  # what the backend that answered was given
     used: Sequence[Memory] = ()
-    reply: str = ""
-    finish: Finish | None = None  # None: the model did not reach the end
-    notice: str | None = None  # said in place of a reply, and not stored as her words
-
-    @property
-    def cut(self) -> bool:
-        return bool(self.reply) and self.finish is None
-
-    @property
-    def failure(self) -> str | None:
-        """Why the reply is a notice, or broke off."""
-        if self.notice or self.cut:
-            return next(step.degraded for step in self.trace.steps if step.part == "speak")
-        return None
+    answer: Answer = field(default_factory=Answer)

@@ -11,7 +11,8 @@ from lyra.memory.journal import Journal, NewMessage
 from lyra.memory.sessions import Session
 from lyra.store import Store, new_id
 from lyra.store.accounts import Account
-from lyra.turn.runner import Runner, checked_message
+from lyra.turn.request import checked_message
+from lyra.turn.runner import Runner
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from typing import Any, Literal
 
 from fastapi import APIRouter, Request
@@ -12,10 +13,10 @@ from lyra.errors import InvalidInput
 from lyra.memory.recall import Memory
 from lyra.server.access import Lyra, Who
 from lyra.server.conversation import ClientMessage, turn_request
-from lyra.server.live import LiveTurn
+from lyra.server.live import Live
 from lyra.server.shapes import MAX_MESSAGES, ChatReply, Content, Hit, Receipt, SessionId, Time, Zone
 from lyra.store import traces
-from lyra.turn.context import TurnRequest
+from lyra.turn.request import Said, TurnRequest
 
 router = APIRouter(tags=["chat"])
 
@@ -25,13 +26,16 @@ class Chat(BaseModel):
     messages: list[ClientMessage] | None = Field(None, max_length=MAX_MESSAGES)
     session_id: SessionId | None = None
     tz: Zone | None = None
+    local_only: bool = Field(False, description="Keep this session from every cloud")
 
     def request(self) -> TurnRequest:
         if (self.message is None) == (self.messages is None):
             raise InvalidInput("Give either `message` or `messages`.")
         if self.message is not None:
-            return TurnRequest(self.message, self.session_id, self.tz)
-        return replace(turn_request(self.messages or [], self.session_id), tz=self.tz)
+            request = TurnRequest(Said("user", self.message), self.session_id)
+        else:
+            request = turn_request(self.messages or [], self.session_id)
+        return replace(request, tz=self.tz, local_only=self.local_only)
 
 
 class Exchange(BaseModel):
@@ -68,7 +72,7 @@ class Turn(BaseModel):
 @router.post("/chat")
 async def chat(body: Chat, http: Request, lyra: Lyra, account: Who) -> ChatReply:
     """One turn. Without `session_id` it starts a session."""
-    return ChatReply.of(await LiveTurn(http, lyra, account, body.request()).result())
+    return ChatReply.of(await Live(http, partial(lyra.turns.run, account, body.request())).result())
 
 
 @router.post("/ingest")

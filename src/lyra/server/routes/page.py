@@ -2,17 +2,18 @@
 
 from collections.abc import AsyncIterator
 from datetime import UTC
+from functools import partial
 
 from fastapi import APIRouter, Request
 
 from lyra.errors import LyraError
-from lyra.llm.protocol import Status, Text
+from lyra.llm.protocol import Retract, Status, Text
 from lyra.server.access import Lyra, Who
-from lyra.server.live import PING, EventStream, LiveTurn, event
+from lyra.server.live import PING, EventStream, Live, event
 from lyra.server.routes.cortex import Chat
 from lyra.server.shapes import ChatReply
 from lyra.settings import Role
-from lyra.turn.context import Quoting, Started
+from lyra.turn.context import Quoting, Started, TurnContext
 
 router = APIRouter(prefix="/api/ui", include_in_schema=False)
 
@@ -24,11 +25,11 @@ def status(lyra: Lyra) -> dict[str, Status]:
 
 @router.post("/chat")
 async def chat(body: Chat, http: Request, lyra: Lyra, account: Who) -> EventStream:
-    live = LiveTurn(http, lyra, account, body.request())
+    live = Live(http, partial(lyra.turns.run, account, body.request()))
     return EventStream(live, _events(live, await live.started()))
 
 
-async def _events(live: LiveTurn, started: Started) -> AsyncIterator[str]:
+async def _events(live: Live[TurnContext], started: Started) -> AsyncIterator[str]:
     yield event({"type": "started", **vars(started)})
     async for progress in live.progress():
         match progress:
@@ -36,6 +37,8 @@ async def _events(live: LiveTurn, started: Started) -> AsyncIterator[str]:
                 yield PING
             case Quoting(memories):
                 yield event({"type": "recalled", "memories": [m.shown(UTC) for m in memories]})
+            case Retract():
+                yield event({"type": "retract"})
             case Text(text):
                 yield event({"type": "text", "text": text})
     try:

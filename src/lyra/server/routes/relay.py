@@ -2,46 +2,38 @@
 
 from collections.abc import AsyncIterator
 from dataclasses import replace
-from typing import Annotated, Any
+from functools import partial
+from typing import Any
 
 from fastapi import APIRouter, Request
-from pydantic import BaseModel, Field
+from starlette.datastructures import Headers
 
+from lyra.app import App
 from lyra.errors import LyraError
-from lyra.llm.protocol import Finish, Sampling, Text, Usage
+from lyra.llm.protocol import Finish, Text, ToolCall, Usage
 from lyra.server.access import Lyra, Who
-from lyra.server.conversation import ClientMessage, turn_request
+from lyra.server.completion import Completion
+from lyra.server.conversation import is_background_job, turn_request
 from lyra.server.failures import error_response, openai_error, status_of
-from lyra.server.live import PING, EventStream, LiveTurn, event
-from lyra.server.shapes import MAX_MESSAGES, SessionId, Zone
-from lyra.turn.context import TurnContext
+from lyra.server.live import PING, EventStream, Live, event
+from lyra.settings import Role
+from lyra.store import new_id
+from lyra.store.accounts import Account
+from lyra.turn.answer import Answer
+from lyra.turn.context import Emit
 
 router = APIRouter(prefix="/v1", tags=["OpenAI"])
-MODELS = ("lyra",)
-Tokens = Annotated[int, Field(ge=1, le=10_000_000)]
-
-
-class StreamOptions(BaseModel):
-    include_usage: bool = False
-
-
-class Completion(BaseModel):
-    messages: list[ClientMessage] = Field(min_length=1, max_length=MAX_MESSAGES)
-    model: str | None = None
-    stream: bool | None = False
-    stream_options: StreamOptions | None = None
-    max_tokens: Tokens | None = None
-    max_completion_tokens: Tokens | None = None
-    temperature: float | None = Field(None, ge=0, le=5)
-    top_p: float | None = Field(None, ge=0, le=1)
-    stop: str | list[str] | None = None
-    session_id: SessionId | None = None
-    tz: Zone | None = None
-
-    def sampling(self) -> Sampling:
-        stop = [self.stop] if isinstance(self.stop, str) else self.stop or []
-        limit = self.max_completion_tokens or self.max_tokens
-        return Sampling(limit, self.temperature, self.top_p, tuple(stop))
+PLAIN = "lyra-plain"
+MODELS = ("lyra", PLAIN)
+CHAT_ID_HEADERS = (
+    "x-session-id",
+    "x-openwebui-chat-id",
+    "x-chat-id",
+    "x-conversation-id",
+    "x-librechat-conversation-id",
+)
+# What clients send for a chat that has no id yet. All such chats would become one.
+_NO_ID = ("local", "new", "none", "null", "undefined", "00000000-0000-0000-0000-000000000000")
 
 
 @router.get("/models")
@@ -53,30 +45,62 @@ def models() -> dict[str, Any]:
 @router.post("/chat/completions")
 async def chat_completions(body: Completion, http: Request, lyra: Lyra, account: Who) -> Any:
     """One turn. `session_id` continues a session; the response names the one it was stored in."""
-    request = replace(
-        turn_request(body.messages, body.session_id), tz=body.tz, sampling=body.sampling()
-    )
-    live = LiveTurn(http, lyra, account, request)
-    started = await live.started()
-    head = {
-        "id": f"chatcmpl-{started.turn_id}",
+    head: dict[str, Any] = {
+        "id": f"chatcmpl-{new_id()}",
         "created": int(lyra.clock().timestamp()),
-        "model": MODELS[0],
-        "session_id": started.session_id,
-        "turn_id": started.turn_id,
+        "model": body.model if body.model in MODELS else MODELS[0],
     }
+    session_id = body.session_id or _header(http.headers, *CHAT_ID_HEADERS)
+    job = _header(http.headers, "x-openwebui-task") or is_background_job(body.messages)
+    if job or body.model == PLAIN:
+        messages = tuple(replace(m.message(), local_only=body.local_only) for m in body.messages)
+        prompt = replace(body.options(), messages=messages)
+        role = Role.TITLES if job else Role.RELAY
+        live = Live(http, partial(lyra.plain.run, account, role, prompt, session_id))
+    else:
+        live = Live(http, partial(_turn, lyra, account, body, http.headers, session_id))
+        started = await live.started()
+        head |= {"id": f"chatcmpl-{started.turn_id}", **vars(started)}
+
     if body.stream:
         usage = bool(body.stream_options and body.stream_options.include_usage)
         return EventStream(live, _chunks(live, head, usage))
-    turn = await live.result()
-    if turn.cut:
-        return error_response("/v1/", 502, _cut(turn), {"x-should-retry": "false"})
-    message = {"role": "assistant", "content": turn.notice or turn.reply}
-    choice = {"index": 0, "message": message, "finish_reason": (turn.finish or Finish()).reason}
-    return head | {"object": "chat.completion", "choices": [choice], "usage": _usage(turn)}
+    answer = await live.result()
+    if answer.cut:
+        return error_response("/v1/", 502, _cut(answer), {"x-should-retry": "false"})
+    message: dict[str, Any] = {"role": "assistant", "content": answer.shown or None}
+    if answer.tool_calls:
+        message["tool_calls"] = [_call(call) for call in answer.tool_calls]
+    choice = {"index": 0, "message": message, "finish_reason": (answer.finish or Finish()).reason}
+    return head | {"object": "chat.completion", "choices": [choice], "usage": _usage(answer)}
 
 
-async def _chunks(live: LiveTurn, head: dict[str, Any], usage: bool) -> AsyncIterator[str]:
+async def _turn(
+    lyra: App,
+    account: Account,
+    body: Completion,
+    headers: Headers,
+    session_id: str | None,
+    emit: Emit,
+) -> Answer:
+    request = replace(
+        turn_request(body.messages, session_id),
+        tz=body.tz,
+        local_only=body.local_only,
+        options=body.options(),
+        sends_all=bool(session_id and not body.session_id),
+        retry=headers.get("x-stainless-retry-count", "0") != "0",
+    )
+    return (await lyra.turns.run(account, request, emit)).answer
+
+
+def _header(headers: Headers, *names: str) -> str | None:
+    values = (headers.get(name, "").strip() for name in names)
+    # "{{…}}" is a placeholder that an older client did not fill in.
+    return next((v for v in values if v and v.lower() not in _NO_ID and "{{" not in v), None)
+
+
+async def _chunks(live: Live[Answer], head: dict[str, Any], usage: bool) -> AsyncIterator[str]:
     head = head | {"object": "chat.completion.chunk"}
 
     def chunk(delta: dict[str, Any], reason: str | None = None) -> str:
@@ -90,27 +114,35 @@ async def _chunks(live: LiveTurn, head: dict[str, Any], usage: bool) -> AsyncIte
             yield chunk({"content": progress.text})
     # A stream that just ends looks like success, so a break is sent as an error.
     try:
-        turn = await live.result()
+        answer = await live.result()
     except LyraError as error:
         yield event(openai_error(status_of(error), str(error)))
         return
-    if turn.cut:
-        yield event(openai_error(502, _cut(turn)))
+    if answer.cut:
+        yield event(openai_error(502, _cut(answer)))
         return
-    yield chunk({}, (turn.finish or Finish()).reason)
+    for index, call in enumerate(answer.tool_calls):  # Home Assistant reads one a chunk
+        yield chunk({"tool_calls": [{"index": index, **_call(call)}]})
+    yield chunk({}, (answer.finish or Finish()).reason)
     if usage:
-        yield event(head | {"choices": [], "usage": _usage(turn)})
+        yield event(head | {"choices": [], "usage": _usage(answer)})
     yield "data: [DONE]\n\n"
 
 
-def _cut(turn: TurnContext) -> str:
-    return f"The reply was cut off: {turn.failure}."
+def _call(call: ToolCall) -> dict[str, Any]:
+    function = {"name": call.name, "arguments": call.arguments}
+    return {"id": call.id, "type": "function", "function": function}
 
 
-def _usage(turn: TurnContext) -> dict[str, int]:
-    usage = (turn.finish and turn.finish.usage) or Usage()
+def _cut(answer: Answer) -> str:
+    return f"The reply was cut off: {(answer.failure or 'it was stopped').rstrip('.')}."
+
+
+def _usage(answer: Answer) -> dict[str, Any]:
+    usage = (answer.finish and answer.finish.usage) or Usage()
     return {
         "prompt_tokens": usage.prompt_tokens,
         "completion_tokens": usage.completion_tokens,
         "total_tokens": usage.prompt_tokens + usage.completion_tokens,
+        "prompt_tokens_details": {"cached_tokens": usage.cached_tokens},
     }

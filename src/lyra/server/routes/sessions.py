@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from lyra.clock import localize
-from lyra.memory import journal, sessions
+from lyra.memory import journal, privacy, sessions
 from lyra.server.access import Lyra, Who
 from lyra.server.shapes import MAX_MESSAGES, Content, Name, SessionId, Speaker, Time
 from lyra.store import traces
@@ -112,7 +112,7 @@ def change_session(session_id: str, body: Change, lyra: Lyra, account: Who) -> S
         if body.title is not None:
             sessions.rename(db, account, session_id, body.title)
         if body.local_only is not None:
-            sessions.set_local_only(db, account, session_id, body.local_only)
+            privacy.set_local_only(db, account, session_id, body.local_only)
         return Summary(**vars(sessions.get(db, account, session_id)))
 
 

@@ -8,23 +8,25 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Literal
 
 from lyra.identity import anchor
 from lyra.language.questions import asks_about_own_life
 from lyra.language.tokens import count_tokens, shorten
-from lyra.llm.protocol import Limits, Message, Prompt
+from lyra.llm.protocol import Limits, Message
 from lyra.memory.journal import SPOKEN, Entry
 from lyra.memory.recall import Memory
 from lyra.turn.context import Composed, TurnContext
+from lyra.turn.fitting import FRAME, cost, finished, room_in, squeezed
 from lyra.turn.prompts import render
 from lyra.turn.quotes import day, quote
 
-FRAME = 8  # tokens that a chat template puts around each message
 BLOCK = 8  # history is dropped this many messages at a time
 MOST_HISTORY = 16_000  # tokens; beyond this a turn costs more than it gains, and recall serves
 NOTE_WORDS = 130  # tokens for the clock and the words around the quotes
 # Servers read these as the end of one speaker's turn, so quoted text could forge the next.
 _TURN_MARKS = re.compile(r"<(?=\|\w{1,30}\|>|(?:start|end)_of_turn>)|\[(?=/?INST\])")
+Shown = tuple[Entry, list[Message]]
 
 
 async def compose(turn: TurnContext) -> None:
@@ -32,39 +34,34 @@ async def compose(turn: TurnContext) -> None:
 
 
 def _fit(turn: TurnContext, limits: Limits) -> Composed:
-    wanted = turn.request.sampling.max_tokens
-    reserved = min(wanted, limits.context // 2) if wanted else min(limits.context // 4, 4096)
-    room = limits.context - reserved - 3 * FRAME - NOTE_WORDS
-
+    room = room_in(limits, turn.request.options) - 2 * FRAME - NOTE_WORDS
     system = _system(turn, limits, room * 2 // 5)
     room -= count_tokens(system)
     for_recall = min(room // 4, 300 if limits.small else 1500)
     room -= for_recall
     # Even a huge paste leaves some room for the talk that led up to it.
-    message = shorten(turn.message.content, room * 4 // 5 if turn.history else room)
+    ending = squeezed(_ending(turn), room * 4 // 5 if turn.history else room)
     # A fixed allowance for ordinary messages keeps the start of history from moving about.
-    for_history = room - max(count_tokens(message), room // 8)
-    history = _history(turn.history, min(for_history, MOST_HISTORY), longest=room // 3)
+    for_history = min(room - max(cost(ending), room // 8), MOST_HISTORY)
+    history = _history(turn, limits, for_history, longest=room // 3)
 
-    shown = {entry.id for entry, text in history if text == entry.content}
-    fresh = [memory for memory in turn.recalled or () if memory.item.ref not in shown]
+    whole = {entry.id for entry, shown in history if shown[0].content == entry.content}
+    allowed = [m for m in turn.recalled or () if limits.local or not m.item.local_only]
+    fresh = [memory for memory in allowed if memory.item.ref not in whole]
     used = _within(turn, fresh, for_recall, most=3 if limits.small else 12)
-    answered_here = len(fresh) < len(turn.recalled or ())
+    note = _note(turn, used, answered_here=len(fresh) < len(allowed), small=limits.small)
 
     messages = [
-        Message("system", system),
-        *(Message("user" if e.role == "user" else "assistant", text) for e, text in history),
-        Message("system", _note(turn, used, answered_here, limits.small)),
-        Message("user", message),
+        *([Message("system", system)] if system else []),
+        *(message for _, shown in history for message in shown),
+        Message("system", note, local_only=any(memory.item.local_only for memory in used)),
+        *ending,
     ]
-    safe = tuple(replace(m, content=_TURN_MARKS.sub(r"\g<0> ", m.content)) for m in messages)
-    spent = sum(count_tokens(m.content) + FRAME for m in safe)
-    # A small model that is given no bound rambles until the context is full.
-    bound = wanted or (min(reserved, 400) if limits.small else None)
-    sampling = replace(
-        turn.request.sampling, max_tokens=bound and max(1, min(bound, limits.context - spent))
-    )
-    return Composed(Prompt(tuple(m for m in safe if m.content), sampling), used)
+    safe = [replace(m, content=_TURN_MARKS.sub(r"\g<0> ", m.content)) for m in messages]
+    here = turn.message.session_id
+    borrowed = any(m.item.local_only and m.item.session_id != here for m in used)
+    tainted = borrowed or turn.message.local_only or any(entry.local_only for entry, _ in history)
+    return Composed(finished(safe, turn.request.options, limits), used, tainted)
 
 
 def _system(turn: TurnContext, limits: Limits, tokens: int) -> str:
@@ -75,18 +72,42 @@ def _system(turn: TurnContext, limits: Limits, tokens: int) -> str:
     return f"{persona}\n\n{instructions}".strip()
 
 
-def _history(entries: Sequence[Entry], tokens: int, longest: int) -> list[tuple[Entry, str]]:
-    """The latest messages that fit, each with the text to show for it."""
-    spoken = [entry for entry in entries if entry.role in SPOKEN and entry.content.strip()]
-    kept: list[tuple[Entry, str]] = []
+def _ending(turn: TurnContext) -> list[Message]:
+    """The user's message, and what the client has added since."""
+    said = turn.request.message
+    local_only = turn.local_only or turn.message.local_only
+    message = Message(
+        "user", said.shown or turn.message.content, said.images, local_only=local_only
+    )
+    ending = [message, *said.tool_rounds]
+    if turn.request.unfinished:
+        ending += [Message("assistant", turn.request.unfinished), Message("user", render("go_on"))]
+    return ending
+
+
+def _history(turn: TurnContext, limits: Limits, tokens: int, longest: int) -> list[Shown]:
+    """The latest messages that fit, each with what stands for it in the prompt."""
+    spoken = [
+        entry
+        for entry in turn.history
+        if entry.role in SPOKEN and entry.content.strip() and (limits.local or not entry.local_only)
+    ]
+    # Images and tool results are not stored, but a client sends them again.
+    resent = list(turn.request.earlier or ())
+    kept: list[Shown] = []
     for entry in reversed(spoken):
-        text = shorten(entry.content, longest)
-        tokens -= count_tokens(text) + FRAME
+        role: Literal["user", "assistant"] = "user" if entry.role == "user" else "assistant"
+        shown = [Message(role, shorten(entry.content, longest), local_only=entry.local_only)]
+        if resent and resent[-1].content.strip() == entry.content.strip():
+            said = resent.pop()
+            full = [replace(shown[0], images=said.images), *said.tool_rounds]
+            shown = full if cost(full) <= tokens // 2 else shown
+        tokens -= cost(shown)
         if tokens < 0:
             break
-        kept.append((entry, text))
+        kept.append((entry, shown))
     kept.reverse()
-    if kept and (len(kept) < len(spoken) or entries[0].position > 0):
+    if kept and (len(kept) < len(spoken) or turn.history[0].position > 0):
         start = -(-kept[0][0].position // BLOCK) * BLOCK
         from_block = [pair for pair in kept if pair[0].position >= start]
         kept = from_block if len(from_block) >= BLOCK // 2 else kept
@@ -96,10 +117,10 @@ def _history(entries: Sequence[Entry], tokens: int, longest: int) -> list[tuple[
 def _within(turn: TurnContext, memories: Sequence[Memory], tokens: int, most: int) -> list[Memory]:
     used: list[Memory] = []
     for memory in memories:
-        cost = count_tokens(quote(memory, turn.now)) + 1
-        if cost <= tokens and len(used) < most:
+        price = count_tokens(quote(memory, turn.now)) + 1
+        if price <= tokens and len(used) < most:
             used.append(memory)
-            tokens -= cost
+            tokens -= price
     return used
 
 

@@ -3,9 +3,8 @@
 from contextlib import aclosing
 from dataclasses import asdict
 
-from lyra.language.clean import clean
-from lyra.llm.gateway import Answering
-from lyra.llm.protocol import BackendError, Finish, Limits, Prompt, Text
+from lyra.llm.gateway import Answering, NoAnswer
+from lyra.llm.protocol import BackendError, Limits, Prompt, Text
 from lyra.settings import Role
 from lyra.turn.context import Composed, Quoting, TurnContext
 from lyra.turn.prompts import render
@@ -18,13 +17,16 @@ async def speak(turn: TurnContext) -> None:
     try:
         await _stream(turn)
     except Exception as error:
-        if not turn.reply:
-            _say_so(turn, str(error) if isinstance(error, BackendError) else "an internal error")
+        cause = str(error) if isinstance(error, BackendError) else "an internal error"
+        turn.answer.failure = cause
+        if not turn.answer.text:
+            refused = isinstance(error, NoAnswer) and error.refused
+            _say_so(turn, cause if refused else f"no language model is reachable ({cause})")
         raise
 
 
 async def _stream(turn: TurnContext) -> None:
-    step = turn.trace.current
+    step, answer = turn.trace.current, turn.answer
     built: list[Composed] = []
 
     def build(limits: Limits) -> Prompt:
@@ -35,26 +37,27 @@ async def _stream(turn: TurnContext) -> None:
 
     async with aclosing(turn.services.gateway.stream(Role.SPEAK, build)) as events:
         async for event in events:
-            match event:
-                case Answering(backend, local):
-                    step.backend, step.details["cloud"] = backend, not local
-                    turn.prompt, turn.used = built[-1].prompt, built[-1].used
-                    turn.emit(Quoting(turn.used))
-                case Text(text):
-                    turn.reply += clean(text)
-                    turn.emit(Text(clean(text)))
-                case Finish(usage=usage):
-                    turn.finish = event
-                    step.details |= asdict(usage) if usage else {}
-    if not turn.reply:
-        raise BackendError(f"{step.backend} sent an empty reply")
+            if isinstance(event, Answering):
+                step.backend, step.details["cloud"] = event.backend, not event.local
+                step.degraded = "; ".join(event.setbacks) or None
+                turn.composed, turn.used = built[-1], built[-1].used
+                turn.emit(Quoting(turn.used))
+            elif news := answer.take(event):
+                turn.emit(news)
+    if answer.finish and answer.finish.usage:
+        step.details |= asdict(answer.finish.usage)
+    if not answer.text and not answer.tool_calls:
+        raise BackendError(f"{step.backend} sent only its thinking")
 
 
 def _say_so(turn: TurnContext, cause: str) -> None:
-    turn.used = (turn.recalled or [])[:SHOWN_WITHOUT_MODEL]
-    turn.notice = render("no_model", cause=cause.rstrip("."))
+    # A client may send a notice on to a cloud, and no mark would follow it there.
+    shown = [m for m in turn.recalled or () if turn.local_only or not m.item.local_only]
+    turn.used = shown[:SHOWN_WITHOUT_MODEL]
+    notice = render("no_reply", cause=cause.rstrip(".")) + " Your message is saved."
     if turn.used:
         quotes = "\n".join(quote(memory, turn.now, user="you", lyra="I") for memory in turn.used)
-        turn.notice += "\n\n" + render("no_model_memories", quotes=quotes)
+        notice += "\n\n" + render("no_model_memories", quotes=quotes)
+    turn.answer.notice = notice
     turn.emit(Quoting(turn.used))
-    turn.emit(Text(turn.notice))
+    turn.emit(Text(notice))

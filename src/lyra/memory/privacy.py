@@ -1,0 +1,62 @@
+"""Which messages are local only. The gateway enforces it; this keeps the marks right."""
+
+from collections.abc import Collection
+
+from sqlalchemy import Connection, and_, exists, func, select, update
+
+from lyra.store.accounts import Account
+from lyra.store.schema import items, messages, sessions, turn_memories, turns
+
+_IN_LOCAL_SESSION = exists().where(
+    sessions.c.account_id == messages.c.account_id,
+    sessions.c.id == messages.c.session_id,
+    sessions.c.local_only,
+)
+_LOCAL = messages.c.local_only | _IN_LOCAL_SESSION
+
+
+def set_local_only(db: Connection, account: Account, session_id: str, local_only: bool) -> None:
+    """Turning it on also covers replies elsewhere that have drawn on the session."""
+    mine = messages.c.account_id == account.id
+    this = and_(sessions.c.account_id == account.id, sessions.c.id == session_id)
+    db.execute(update(sessions).where(this).values(local_only=local_only))
+    touched = {session_id}
+    while local_only:
+        # A reply that quoted it, and all later replies, which had that one in their history.
+        drawing = db.execute(
+            select(turns.c.session_id, func.min(turns.c.at))
+            .join(turn_memories, turn_memories.c.turn_id == turns.c.id)
+            .join(items, items.c.ref == turn_memories.c.ref)
+            .join(messages, messages.c.id == items.c.message_id)
+            .where(mine, _LOCAL, messages.c.session_id != turns.c.session_id)
+            .group_by(turns.c.session_id)
+        ).all()
+        marked = 0
+        for other, since in drawing:
+            replies = and_(messages.c.session_id == other, messages.c.role == "assistant")
+            unmarked = update(messages).where(mine, replies, ~messages.c.local_only)
+            marked += db.execute(
+                unmarked.where(messages.c.at >= since).values(local_only=True)
+            ).rowcount
+            touched.add(other)
+        if not marked:
+            break
+    its_own = select(_LOCAL).where(messages.c.id == items.c.message_id).scalar_subquery()
+    db.execute(
+        update(items)
+        .where(items.c.account_id == account.id, items.c.session_id.in_(touched))
+        .values(local_only=its_own)
+    )
+
+
+def local_digests(db: Connection, account: Account, digests: Collection[bytes]) -> set[bytes]:
+    """Those that belong to local-only messages, so that a re-sent copy stays local too."""
+    asked, found = list(digests), set[bytes]()
+    for start in range(0, len(asked), 5000):
+        among = messages.c.digest.in_(asked[start : start + 5000])
+        found.update(
+            db.scalars(
+                select(messages.c.digest).where(messages.c.account_id == account.id, among, _LOCAL)
+            )
+        )
+    return found

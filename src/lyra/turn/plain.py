@@ -1,0 +1,66 @@
+"""Pass-through: a client's prompt goes to a model with no memory and no persona."""
+
+import asyncio
+import re
+from contextlib import aclosing
+from dataclasses import replace
+
+from lyra.errors import InvalidInput
+from lyra.llm.gateway import Answering, Gateway, NoAnswer
+from lyra.llm.protocol import BackendError, Limits, Prompt
+from lyra.memory import sessions
+from lyra.settings import Role
+from lyra.store import Store
+from lyra.store.accounts import Account
+from lyra.turn.answer import Answer
+from lyra.turn.context import Emit
+from lyra.turn.fitting import fit_plain
+from lyra.turn.opening import local_copies
+
+
+class Plain:
+    def __init__(self, store: Store, gateway: Gateway) -> None:
+        self._store = store
+        self._gateway = gateway
+
+    async def run(
+        self, account: Account, role: Role, prompt: Prompt, session_id: str | None, emit: Emit
+    ) -> Answer:
+        """Stores nothing. With no reply to give, it raises: a notice would pass for a title."""
+        prompt = await asyncio.to_thread(self._marked, account, prompt, session_id)
+
+        def build(limits: Limits) -> Prompt:
+            return fit_plain(prompt, limits)
+
+        answer = Answer()
+        try:
+            async with aclosing(self._gateway.stream(role, build)) as events:
+                async for event in events:
+                    if not isinstance(event, Answering) and (news := answer.take(event)):
+                        emit(news)
+        except NoAnswer as error:
+            raise (InvalidInput(str(error)) if error.refused else error) from None
+        except BackendError as error:
+            if not answer.text:
+                raise
+            answer.failure = str(error)
+        return answer
+
+    def _marked(self, account: Account, prompt: Prompt, session_id: str | None) -> Prompt:
+        """What comes from a local-only chat stays local, also when a client sends it back."""
+        with self._store.read() as db:
+            session = sessions.find(db, account, session_id) if session_id else None
+            local = bool(session and session.local_only)
+            talk = [(m.role, m.content) for m in prompt.messages]
+            local = local or any(local_copies(db, account, talk + _quoted_lines(prompt)))
+        return replace(
+            prompt,
+            messages=tuple(replace(m, local_only=local or m.local_only) for m in prompt.messages),
+        )
+
+
+def _quoted_lines(prompt: Prompt) -> list[tuple[str, str]]:
+    """The chat that a title or tag job quotes, as `USER: …` and `ASSISTANT: …`."""
+    quoted = prompt.messages[-1].content.partition("<chat_history>")[2].partition("</chat_")[0]
+    parts = re.split(r"(?m)^(USER|ASSISTANT): ", quoted)
+    return [(role.lower(), text) for role, text in zip(parts[1::2], parts[2::2], strict=True)]

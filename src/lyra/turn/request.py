@@ -1,0 +1,46 @@
+"""What a client asks of a turn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from lyra.errors import InvalidInput
+from lyra.language.clean import clean
+from lyra.llm.protocol import Message, Prompt
+from lyra.memory.journal import MAX_MESSAGE_CHARS
+
+
+@dataclass(frozen=True)
+class Said:
+    """A message as a client gave it. Only its role, words and name are ever stored."""
+
+    role: str
+    content: str
+    name: str | None = None
+    shown: str | None = None  # what the model gets, if the client wrapped the words in documents
+    images: tuple[str, ...] = ()
+    tool_rounds: tuple[Message, ...] = ()  # the client's own tool calls and results, after it
+
+
+@dataclass(frozen=True)
+class TurnRequest:
+    message: Said
+    session_id: str | None = None
+    tz: str | None = None
+    local_only: bool = False  # makes the session so
+    earlier: Sequence[Said] | None = None  # re-sent history; None from a client that keeps none
+    sends_all: bool = False  # the client is known to re-send its history, so none means a start
+    retry: bool = False  # the client says that it has sent this before
+    unfinished: str = ""  # a reply to go on with
+    instructions: str = ""  # the client's system prompt
+    options: Prompt = field(default_factory=lambda: Prompt(()))  # sampling, tools and schema
+
+
+def checked_message(text: str) -> str:
+    text = clean(text)
+    if not text.strip():
+        raise InvalidInput("The message is empty.")
+    if len(text) > MAX_MESSAGE_CHARS:
+        raise InvalidInput(
+            f"The message has {len(text):,} characters; the limit is {MAX_MESSAGE_CHARS:,}."
+        )
+    return text
