@@ -73,7 +73,7 @@ def search(
         return
     for hit in hits:
         speaker = hit.name or {"user": "you", "assistant": "Lyra"}.get(hit.role or "", hit.kind)
-        _show(" ".join(f"{hit.at:%Y-%m-%d} {speaker}: {hit.text}".split()) + "\n")
+        show(" ".join(f"{hit.at:%Y-%m-%d} {speaker}: {hit.text}".split()) + "\n")
     if not hits:
         print("Nothing found.", file=sys.stderr)
 
@@ -120,12 +120,12 @@ def _next_line() -> str | None:
 
 
 def _say(lyra: "Lyra", text: str, session: str | None) -> "Reply":
-    reply = lyra.chat(text, session_id=session, on_text=_show)
+    reply = lyra.chat(text, session_id=session, on_text=show)
     print()
     if reply.degraded:
         print(f"[{reply.degraded}]", file=sys.stderr)
     return reply
 
 
-def _show(text: str) -> None:
+def show(text: str) -> None:
     print(_CONTROLS.sub("", text), end="", flush=True)
