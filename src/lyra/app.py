@@ -8,10 +8,10 @@ from typing import Any, Self
 
 from lyra.clock import Clock, system_clock
 from lyra.errors import StoreError
+from lyra.llm.adapters import connect
 from lyra.llm.embedded import EmbeddedBackend
 from lyra.llm.gateway import Gateway
 from lyra.llm.minilm import MiniLM
-from lyra.llm.openai import OpenAIBackend
 from lyra.llm.protocol import Backend
 from lyra.memory.indexer import Indexer
 from lyra.memory.journal import Journal
@@ -37,7 +37,7 @@ class App:
         self.owner = accounts.ensure(self.store, accounts.FIRST, clock())
         self.jobs = Jobs(self.store, clock)
 
-        backends: dict[str, Backend] = {n: OpenAIBackend(s) for n, s in settings.backends.items()}
+        backends: dict[str, Backend] = {n: connect(s) for n, s in settings.backends.items()}
         embedded = EmbeddedBackend(settings.embedded_model, settings.cache)
         if any(EMBEDDED in chain for chain in settings.roles.values()):
             backends[EMBEDDED] = embedded

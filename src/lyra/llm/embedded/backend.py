@@ -1,16 +1,16 @@
 """The embedded model as a `Backend`."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from pathlib import Path
 
 import anyio
 
+from lyra.llm.adapters import connect
 from lyra.llm.embedded.choice import SMALL_PARAMETERS
 from lyra.llm.embedded.process import Serving
 from lyra.llm.embedded.supervisor import Supervisor
-from lyra.llm.openai import OpenAIBackend
-from lyra.llm.protocol import Backend, BackendError, Event, Limits, Prompt, Status
+from lyra.llm.protocol import Backend, BackendError, Event, Limits, Prompt, Status, Unsupported
 from lyra.settings import EMBEDDED, BackendSettings
 
 DOWNLOAD_PATIENCE_SECONDS = 3.0
@@ -47,6 +47,12 @@ class EmbeddedBackend:
             async for event in events:
                 yield event
 
+    async def embed(self, model: str | None, texts: Sequence[str]) -> list[list[float]]:
+        raise Unsupported(
+            "The built-in chat model offers no embeddings. Unset EMBED_LLM or change it.",
+            "embeddings",
+        )
+
     async def close(self) -> None:
         self._supervisor.close()
         link, self._link = self._link, None
@@ -73,7 +79,7 @@ class EmbeddedBackend:
 
 
 def _connect(serving: Serving, model: str) -> Backend:
-    return OpenAIBackend(
+    return connect(
         BackendSettings(
             EMBEDDED,
             serving.url,
