@@ -41,7 +41,7 @@ MISTAKES = [
     (OPENAI, {"messages": [user(None)]}, "empty"),
     (OPENAI, {"messages": [{"role": "narrator", "content": "Hi"}]}, "role"),
     (OPENAI, {"messages": [{"role": "system", "content": "Hi"}]}, "user"),
-    (OPENAI, {"messages": [user([{"type": "image_url"}])]}, "text"),
+    (OPENAI, {"messages": [user([{"type": "image_url"}])]}, "image"),
     (OPENAI, {"max_tokens": -1}, "max_tokens"),
     ("/ingest", {"user_msg": ""}, "empty"),
     ("/ingest", {"session_id": ""}, "session id"),
@@ -108,19 +108,19 @@ def test_json_is_read_as_shells_and_editors_send_it(api):
 
 def test_nul_and_lone_surrogates_are_cleaned(make_api, database_url):
     api = make_api({"LYRA_DATABASE_URL": database_url})
-    for path, body in GOOD.items():
-        dirty = json.dumps(body).replace("Hi", r"H\u0000i \ud83d \ud83d\udc15")
+    for n, (path, body) in enumerate(GOOD.items()):
+        dirty = json.dumps(body).replace("Hi", rf"H\u0000i \ud83d \ud83d\udc15 {n}")
         assert api.client.post(path, content=dirty).status_code == 200, path
     sessions = get(api, "/api/sessions")["sessions"]
     said = [text for s in sessions for role, text in transcript(api, s["id"]) if role == "user"]
-    assert said == ["Hi \ufffd 🐕"] * 5
+    assert len(set(said)) == 5 and {text[:-2] for text in said} == {"Hi \ufffd 🐕"}
 
 
 def test_the_model_cannot_break_the_store_either(make_api, model, database_url):
     api = make_api({"LYRA_DATABASE_URL": database_url})
-    model.script("Od\0d \ud83d")
-    assert say(api, "Hi", session_id="s")["reply"] == "Odd \ufffd"
-    assert transcript(api, "s")[1] == ("assistant", "Odd \ufffd")
+    model.script("Od\0d \ud83d!")
+    assert say(api, "Hi", session_id="s")["reply"] == "Odd \ufffd!"
+    assert transcript(api, "s")[1] == ("assistant", "Odd \ufffd!")
 
 
 TEXT = st.text(st.characters(), max_size=20)

@@ -36,9 +36,9 @@ def test_a_whole_reply(api, create, model):
 
 
 def test_words_arrive_while_the_model_is_still_talking(create, model):
-    model.script(gate := Gate("First", " and\n\nlast", after_first=True))
+    model.script(gate := Gate("Hello", " and\n\nlast", after_first=True))
     stream = create(stream=True, stream_options={"include_usage": True})
-    assert next(filter(None, (text_of([chunk]) for chunk in stream))) == "First"
+    assert next(filter(None, (text_of([chunk]) for chunk in stream))) == "Hello"
     gate.release.set()
     *rest, usage = stream
     assert text_of(rest) == " and\n\nlast"
