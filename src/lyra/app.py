@@ -10,9 +10,11 @@ from lyra.clock import Clock, system_clock
 from lyra.errors import StoreError
 from lyra.llm.adapters import connect
 from lyra.llm.embedded import EmbeddedBackend
+from lyra.llm.embedder import Embedder
 from lyra.llm.gateway import Gateway
 from lyra.llm.minilm import MiniLM
 from lyra.llm.protocol import Backend
+from lyra.llm.remote_embedder import RemoteEmbedder
 from lyra.memory.indexer import Indexer
 from lyra.memory.journal import Journal
 from lyra.memory.recall import Recall
@@ -44,26 +46,31 @@ class App:
         # Set only if it speaks. In any other role it is not fetched until it is first needed.
         self.embedded = embedded if EMBEDDED in settings.roles[Role.SPEAK] else None
         self.gateway = Gateway(backends, settings, clock)
-        self.embedder = MiniLM(settings.cache)
+        self.embedder: Embedder = MiniLM(settings.cache)
+        if name := settings.embed_backend:
+            model = settings.embed_model or settings.backends[name].model
+            self.embedder = RemoteEmbedder(self.gateway, name, model, clock)
 
         self.journal = Journal(self.store, self.jobs)
-        self.recall = Recall(self.store, self.embedder)
+        self.indexer = Indexer(self.store, self.embedder)
+        self.recall = Recall(self.store, self.embedder, self.indexer)
         services = Services(settings, self.recall, self.gateway)
         self.turns = Runner(self.store, self.jobs, self.journal, services, clock)
         self.plain = Plain(self.store, self.gateway)
         self.recorder = Recorder(self.store, self.journal, self.turns, clock)
-        indexer = Indexer(self.store, self.embedder)
-        self._workers = [Worker(self.jobs, {INDEX_JOB: indexer.run, PRUNE_JOB: self._prune})]
+        self._workers = [Worker(self.jobs, {INDEX_JOB: self.indexer.run, PRUNE_JOB: self._prune})]
 
     @asynccontextmanager
     async def running(self, *, warm: bool = True) -> AsyncIterator[Self]:
-        """Without `warm`, the embedded model starts only when a turn first needs it."""
+        """Without `warm`, the embedded model and recall's cache load when first needed."""
         tasks: list[asyncio.Task[None]] = []
         try:
             self.embedder.start()
             if warm and self.embedded:
                 self.embedded.start()
-            await asyncio.to_thread(self.jobs.hasten, [INDEX_JOB])
+            await asyncio.to_thread(self._look_over_index)
+            if warm:
+                tasks.append(asyncio.create_task(self.recall.warm(self.owner)))
             tasks += [asyncio.create_task(worker.run()) for worker in self._workers]
             yield self
         finally:
@@ -95,6 +102,14 @@ class App:
             parts["store"], jobs = "unavailable", {"pending": 0, "failed": 0}
         well = "unavailable" not in parts.values() and not jobs["failed"]
         return {"status": "ok" if well else "degraded", "parts": parts, "jobs": jobs}
+
+    def _look_over_index(self) -> None:
+        """The embedder may have changed, or come back, since the last start."""
+        everyone = accounts.everyone(self.store)
+        with self.store.write() as db:
+            for account in everyone:
+                self.jobs.add(db, account.id, INDEX_JOB)
+        self.jobs.hasten([INDEX_JOB])
 
     async def _prune(self, job: Job) -> timedelta | None:
         def prune() -> bool:

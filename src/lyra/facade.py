@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -126,8 +127,9 @@ class Lyra:
         if not 1 <= top_k <= MAX_TOP_K:
             raise InvalidInput(f"top_k must be from 1 to {MAX_TOP_K}.")
         app = self._app
-        found = self._loop.call(app.recall.search, app.owner, clean(query), top_k)
         tz = app.turns.zone(app.owner, None)
+        search = partial(app.recall.search, now=app.clock().astimezone(zone(tz)))
+        found = self._loop.call(search, app.owner, clean(query), top_k)
         return [_hit(memory, tz) for memory in found.memories]
 
     def close(self) -> None:

@@ -42,7 +42,7 @@ MISTAKES = [
     (OPENAI, {"messages": [{"role": "narrator", "content": "Hi"}]}, "role"),
     (OPENAI, {"messages": [{"role": "system", "content": "Hi"}]}, "user"),
     (OPENAI, {"messages": [user([{"type": "image_url"}])]}, "image"),
-    (OPENAI, {"max_tokens": -1}, "max_tokens"),
+    (OPENAI, {"max_tokens": -5}, "max_tokens"),
     ("/ingest", {"user_msg": ""}, "empty"),
     ("/ingest", {"session_id": ""}, "session id"),
     ("/ingest", {"at": "last week"}, "datetime"),

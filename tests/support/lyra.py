@@ -28,7 +28,9 @@ class Companion:
         await self.app.settle(300)
 
     async def find(self, query, limit=10, **options):
-        found = await self.app.recall.search(self.me, query, limit, **options)
+        found = await self.app.recall.search(
+            self.me, query, limit, **{"now": self.app.clock()} | options
+        )
         return [memory.item.text for memory in found.memories]
 
     def said(self, session_id):

@@ -8,6 +8,7 @@ from lyra.doctor.finding import Finding
 from lyra.llm.adapters import connect
 from lyra.llm.embedded import EmbeddedBackend, choice
 from lyra.llm.embedded.source import Source
+from lyra.llm.embedder import Passage
 from lyra.llm.minilm import MiniLM
 from lyra.llm.protocol import Backend, BackendError, Message, Prompt, Sampling, Silent
 from lyra.settings import EMBEDDED, BackendSettings, Settings
@@ -21,7 +22,7 @@ async def server(settings: BackendSettings) -> Finding:
     backend = connect(settings)
     try:
         facts = await _try(backend, settings.timeout or DEADLINE_SECONDS)
-        return Finding("ok", settings.name, f"{_provider(backend)}, {facts}")
+        return Finding("ok", settings.name, f"{backend.provider or 'provider unknown'}, {facts}")
     except BackendError as error:
         return Finding("failed", settings.name, str(error), _mend(settings, error))
     finally:
@@ -57,7 +58,7 @@ async def embedder(settings: Settings) -> Finding:
         if (status := model.status()).state != "ok":
             mend = "Let this machine reach the Hugging Face hub once, or set EMBED_LLM."
             return Finding("failed", "embedder", status.detail, mend)
-        (vector,) = await model.embed([PROBE])
+        vector = (await model.embed([Passage(PROBE)], live=True))[0].plain
         return Finding("ok", "embedder", f"{model.model}, built in, {len(vector)} dimensions")
 
 
@@ -95,12 +96,6 @@ async def _try(backend: Backend, seconds: float) -> str:
         f"first token in {waits[0]:.2f} s",
     ]
     return ", ".join(filter(None, facts))
-
-
-def _provider(backend: Backend) -> str:
-    """The adapter that detection chose, which the protocol hides from all other callers."""
-    adapter = getattr(backend, "_adapter", None)
-    return type(adapter).__name__.lower() if adapter else "provider unknown"
 
 
 def _mend(settings: BackendSettings, error: BackendError) -> str:

@@ -2,26 +2,91 @@
 
 import re
 
-_ASKS = re.compile(
-    r"\?|^\W*(?:what|when|where|which|who|whose|why|how|did|do|does|have|has|is|are|was|were"
-    r"|tell me|remind me (?:of|what|when|where|who))\b|\b(?:whats|wheres|whos|whens)\b",
-    re.IGNORECASE,
+
+def _cue(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+_ASKS = _cue(
+    r"[?？]|^\W*(?:what|when|where|which|who|whose|why|how|did|do|does|have|has|is|are|was|were"
+    r"|tell me|remind me (?:of|what|when|where|who))\b|\b(?:whats|wheres|whos|whens)\b"
 )
-_ONES_OWN = re.compile(
-    r"\b(?:my|our|mine|remember|recall|earlier|last time|about me"
-    r"|(?:did|had|have|was|were|am) (?:i|we)"
-    r"|(?:what|where|who|when|which)\b[^.?!]{0,30}\bdo (?:i|we)"
-    r"|(?:i|we|you) (?:said|told|mentioned|decided|suggested|discussed)|did you (?:say|suggest))\b",
-    re.IGNORECASE,
+_YOUR_WORDS = (
+    r"(?:did|had|have|'d) (?:you|u) (?:\w+ )?(?:say|said|suggest|recommend|tell|told|advise"
+    r"|propose|give|gave|write|wrote|mention|explain|list|come up|draft|pick|call)\w*"
+    r"|(?<!would )(?<!do )(?:you|u)(?:'ve| had)? (?:said|suggested|recommended|told|advised"
+    r"|proposed|gave|wrote|mentioned|explained|listed|came up"
+    r"|drafted|picked|showed|sent|shared)"
+    r"|(?:was|were) your (?:\w+ )?(?:advice|suggestion|recommendation|idea|tip|answer|plan|pick)s?"
 )
-_WANTS_ADVICE = re.compile(
-    r"\b(?:should|could|can|shall|would) (?:i|we)\b|\bhow (?:do|to)\b"
-    r"|\b(?:help|fix|write|improve|recommend|ideas?|tips?|advice)\b",
-    re.IGNORECASE,
+_HER_WORDS = _cue(rf"\b(?:{_YOUR_WORDS})\b")
+_LOOKS_BACK = _cue(
+    r"\b(?:remember|recall|earlier|last time|about me|remind me (?:of|what|when|where|who)"
+    r"|(?:did|had|have|was|were) (?:i|we)|(?:i|we) (?:said|told|mentioned|decided|discussed)"
+    rf"|{_YOUR_WORDS})\b"
+)
+_ONES_OWN = _cue(
+    r"\b(?:my|our|mine|am i|(?:what|where|who|when|which)\b[^.?!]{0,30}\bdo (?:i|we))\b"
+)
+_WANTS_ADVICE = _cue(
+    r"\b(?:should|could|can|shall|would|might) (?:i|we)\b|\bmy best (?:\w+ ){0,2}(?:option|bet)"
+    r"|\bhow (?:do (?:i|we|you)|to)\b"
+    r"|\b(?:i|we) (?:should|could|can)\b|\b(?:can|could|would|will) you\b"
+    r"|\b(?:recommend|suggest|recommendations?|suggestions?|ideas|tips|advice|help me"
+    r"|looking for)\b"
+    r"|\b(?:what|which)(?:'s| is| are| would be) (?:some|a good|a great|good"
+    r"|the (?:best|top|most))\b"
+    r"|^\W*(?:please )?(?:help|fix|write|improve|plan|find|give|make|pick|book|draft)\b"
+)
+_SPEAKS_OF_SELF = _cue(r"\b(?:i|im|ive|we|my|me|our)\b")
+_WHEN = _cue(r"^\W*(?:\w+,? )?when\b|\bhow long\b|\b(?:what|which) (?:date|day|month|year|time)\b")
+_HOW_MANY = _cue(r"\bhow (?:many|much|old|often)\b|\b(?:number|code|price|size)\b")
+_WHY = _cue(r"\bwhy\b|\b(?:reason|inspire|motivat)")
+_PAST = _cue(
+    r"\b(?:did|was|were|had|used to|before|previous(?:ly)?|originally|first|old|ever|has|have)\b"
+)
+_POINTS_BACK = _cue(
+    r"^\W*(?:and|but|so|what about|how about)\b"
+    r"|\b(?:it|its|that|this|there|then|he|him|his|she|her|they|them|their|those|one)\b"
 )
 
 
 def asks_about_own_life(text: str) -> bool:
     """A question that only memory could answer."""
     text = text[-500:]
-    return bool(_ASKS.search(text) and _ONES_OWN.search(text) and not _WANTS_ADVICE.search(text))
+    own = _LOOKS_BACK.search(text) or (_ONES_OWN.search(text) and not _WANTS_ADVICE.search(text))
+    return bool(own and _ASKS.search(text))
+
+
+def asks_for_her_words(text: str) -> bool:
+    return bool(_HER_WORDS.search(text))
+
+
+def looks_something_up(text: str) -> bool:
+    """A question of fact, or bare search words; not a request for help, nor a remark."""
+    if asks_about_own_life(text) or asks_for_her_words(text):
+        return True
+    if _WANTS_ADVICE.search(text):
+        return False
+    return bool(_ASKS.match(text.lstrip())) or not _SPEAKS_OF_SELF.search(text)
+
+
+def asks_when(text: str) -> bool:
+    return bool(_WHEN.search(text))
+
+
+def asks_how_many(text: str) -> bool:
+    return bool(_HOW_MANY.search(text))
+
+
+def asks_why(text: str) -> bool:
+    return bool(_WHY.search(text))
+
+
+def about_the_past(text: str) -> bool:
+    return bool(_PAST.search(text))
+
+
+def points_back(text: str) -> bool:
+    """It has a word that may stand for something said before."""
+    return bool(_POINTS_BACK.search(text))

@@ -11,12 +11,13 @@ from pathlib import Path
 import numpy as np
 
 from lyra.llm import hub
-from lyra.llm.embedder import EmbedderUnavailable, Vectors, unit
+from lyra.llm.embedder import EmbedderUnavailable, Embedding, Passage, Vectors, unit
 from lyra.llm.protocol import Status
 
 log = logging.getLogger(__name__)
 REPO = "Xenova/all-MiniLM-L6-v2"
-MAX_TOKENS = 256
+MAX_TOKENS = 320
+CONTEXT_TOKENS = 64
 WAIT_SECONDS = 5.0  # for a model that is loading; loading from disk takes well under one
 RETRY_SECONDS = 60.0
 
@@ -37,12 +38,19 @@ class _Encoder:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
 
-    def encode(self, texts: Sequence[str]) -> Vectors:
-        # One at a time: int8 scales are chosen for a whole batch, so its texts would mix.
-        return unit(np.stack([self._states(text).mean(axis=0) for text in texts]))
+    # One text at a time: int8 scales are chosen for a whole batch, so its texts would mix.
+    def encode(self, passage: Passage) -> Embedding:
+        own = self._tokenizer.encode(passage.text)
+        states = self._states(own.ids)
+        plain = unit(states.mean(axis=0))
+        if passage.before:
+            before = self._tokenizer.encode(passage.before).ids[1:][-CONTEXT_TOKENS:]
+            states = self._states([own.ids[0], *before, *own.ids[1:]])[len(before) :]
+        starts = [start for start, _ in own.offsets[1:-1]]
+        return Embedding(plain, unit(states[1:].mean(axis=0)), states[1:-1], starts)
 
-    def _states(self, text: str) -> Vectors:
-        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+    def _states(self, tokens: list[int]) -> Vectors:
+        ids = np.array([tokens], dtype=np.int64)
         feed = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
         states: Vectors = self._session.run(None, feed)[0][0]
         return states
@@ -50,6 +58,7 @@ class _Encoder:
 
 class MiniLM:
     model = "all-MiniLM-L6-v2"
+    local = True
 
     def __init__(self, cache: Path) -> None:
         self._cache = cache
@@ -68,9 +77,14 @@ class MiniLM:
     def status(self) -> Status:
         return self._status
 
-    async def embed(self, texts: Sequence[str]) -> Vectors:
+    async def ready(self) -> None:
         self.start()
-        return await asyncio.to_thread(lambda: self._ready().encode(texts))
+        if self._encoder is None:
+            await asyncio.to_thread(self._ready)
+
+    async def embed(self, passages: Sequence[Passage], *, live: bool) -> list[Embedding]:
+        self.start()
+        return await asyncio.to_thread(lambda: [*map(self._ready().encode, passages)])
 
     def close(self) -> None:
         self._closed.set()

@@ -1,15 +1,16 @@
 """The job that gives items their vectors."""
 
 import asyncio
+from collections.abc import Sequence
 from datetime import timedelta
 
-from lyra.llm.embedder import Embedder, EmbedderUnavailable
-from lyra.memory.vector_index import pack
+from lyra.llm.embedder import Embedder, EmbedderUnavailable, Passage
+from lyra.memory.packing import pack
 from lyra.store import Store, vectors
 from lyra.store.items import Item
 from lyra.store.jobs import Job
 
-BATCH = 64
+BATCH = 32
 
 
 class Indexer:
@@ -19,21 +20,42 @@ class Indexer:
 
     async def run(self, job: Job) -> timedelta | None:
         """One batch. The items' own marks say how far it has come, so a kill loses nothing."""
-        batch = await asyncio.to_thread(self._next, job.account_id)
-        if not batch:
-            return None
         try:
-            made = await self._embedder.embed([item.text for item in batch])
+            return timedelta() if await self.embed_some(job.account_id, live=False) else None
         except EmbedderUnavailable:
             if self._embedder.status().state == "unavailable":
                 return timedelta(seconds=30)
             await asyncio.sleep(0.25)  # on its way: the job stays pending meanwhile
             return timedelta()
-        packed = {item.id: pack(vector) for item, vector in zip(batch, made, strict=True)}
-        model = self._embedder.model
-        await asyncio.to_thread(vectors.save, self._store, job.account_id, model, packed)
-        return timedelta()
 
-    def _next(self, account_id: int) -> list[Item]:
+    async def embed_some(self, account_id: int, *, live: bool) -> bool:
+        """False if there was nothing to do."""
+        await self._embedder.ready()
+        batch = await asyncio.to_thread(self._next, account_id)
+        if batch:
+            await self._embed(account_id, batch, live)
+        return bool(batch)
+
+    def _next(self, account_id: int) -> list[tuple[Item, Passage]]:
         with self._store.read() as db:
-            return vectors.unembedded(db, account_id, self._embedder.model, BATCH)
+            return [
+                (
+                    item,
+                    Passage(item.text, vectors.text_before(db, account_id, item), item.local_only),
+                )
+                for item in vectors.unembedded(db, account_id, self._embedder.model, BATCH)
+            ]
+
+    async def _embed(
+        self, account_id: int, batch: Sequence[tuple[Item, Passage]], live: bool
+    ) -> None:
+        allowed = [pair for pair in batch if self._embedder.local or not pair[1].local_only]
+        made = await self._embedder.embed([passage for _, passage in allowed], live=live)
+
+        def save() -> None:
+            packed: dict[int, vectors.Packed | None] = {item.id: None for item, _ in batch}
+            for (item, _), embedding in zip(allowed, made, strict=True):
+                packed[item.id] = pack(item.text, embedding)
+            vectors.save(self._store, account_id, self._embedder.model, packed)
+
+        await asyncio.to_thread(save)

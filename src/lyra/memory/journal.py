@@ -7,12 +7,13 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, insert, select, update
 
-from lyra.language.slices import slices
-from lyra.language.terms import terms
+from lyra.clock import localize
+from lyra.language.questions import asks_about_own_life
+from lyra.language.traits import Trait
 from lyra.memory import sessions
+from lyra.memory.slicing import sliced
 from lyra.store import Store, items, new_id
 from lyra.store.accounts import Account
-from lyra.store.items import Item
 from lyra.store.jobs import Jobs
 from lyra.store.schema import messages
 
@@ -89,7 +90,7 @@ class Journal:
         """Add to the end of the active branch. The session is made if it is new."""
         self.lock(db, account, session_id)
         session = sessions.touch(db, account, session_id, [(m.role, m.content, m.at) for m in new])
-        tip = next(iter(branch(db, account, session_id, last=1)), None)
+        before = tip = next(iter(branch(db, account, session_id, last=1)), None)
         added = []
         for message in new:
             tip = Entry(
@@ -105,7 +106,7 @@ class Journal:
             for e in added
         ]
         db.execute(insert(messages), rows)
-        self._index(db, account, added, session.local_only)
+        self._index(db, account, added, before, session.local_only)
         return added
 
     def rewind(self, db: Connection, account: Account, session_id: str, position: int) -> None:
@@ -120,7 +121,7 @@ class Journal:
         left = db.scalars(
             update(messages).where(later).values(active=False).returning(messages.c.id)
         )
-        items.remove(db, left.all())
+        items.remove(db, account.id, left.all())
 
     def resume_at(self, db: Connection, account: Account, entry: Entry) -> None:
         """Make `entry` the end of the active branch, going back to its branch if need be."""
@@ -135,31 +136,38 @@ class Journal:
             these = messages.c.id.in_([e.id for e in revived])
             db.execute(update(messages).where(these).values(active=True))
             local_only = sessions.get(db, account, entry.session_id).local_only
-            self._index(db, account, revived, local_only)
+            self._index(db, account, revived, at, local_only)
 
     def lock(self, db: Connection, account: Account, session_id: str) -> None:
         self._store.engine.lock(db, f"session {account.id} {session_id}")
 
     def _index(
-        self, db: Connection, account: Account, entries: Iterable[Entry], local_only: bool
+        self,
+        db: Connection,
+        account: Account,
+        entries: Iterable[Entry],
+        before: Entry | None,
+        local_only: bool,
     ) -> None:
-        found = [
-            Item(
-                kind="message",
-                ref=entry.id,
-                slice=number,
-                text=text,
-                terms=" ".join(terms(text)),
-                at=entry.at.timestamp(),
-                message_id=entry.id,
-                session_id=entry.session_id,
-                position=entry.position,
-                role=entry.role,
-                name=entry.name,
-                local_only=local_only or entry.local_only,
-            )
-            for entry in entries
-            if entry.role in SPOKEN
-            for number, text in enumerate(slices(entry.content))
-        ]
+        found = []
+        for entry in entries:
+            if entry.role in SPOKEN:
+                marks = Trait(0)
+                if entry.role == "assistant":
+                    echo = before and asks_about_own_life(before.content)
+                    marks = Trait.HERS | Trait.ECHO if echo else Trait.HERS
+                found += sliced(
+                    "message",
+                    entry.id,
+                    entry.content,
+                    localize(entry.at, entry.tz),
+                    marks,
+                    message_id=entry.id,
+                    session_id=entry.session_id,
+                    position=entry.position,
+                    role=entry.role,
+                    name=entry.name,
+                    local_only=local_only or entry.local_only,
+                )
+            before = entry
         items.add(db, self._jobs, account.id, found)

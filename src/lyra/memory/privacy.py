@@ -6,6 +6,7 @@ from sqlalchemy import Connection, and_, exists, func, select, update
 
 from lyra.store.accounts import Account
 from lyra.store.schema import items, messages, sessions, turn_memories, turns
+from lyra.store.vectors import WITHHELD
 
 _IN_LOCAL_SESSION = exists().where(
     sessions.c.account_id == messages.c.account_id,
@@ -47,6 +48,9 @@ def set_local_only(db: Connection, account: Account, session_id: str, local_only
         .where(items.c.account_id == account.id, items.c.session_id.in_(touched))
         .values(local_only=its_own)
     )
+    released = and_(items.c.embedded_by.startswith(WITHHELD), ~items.c.local_only)
+    in_session = and_(items.c.account_id == account.id, items.c.session_id == session_id)
+    db.execute(update(items).where(in_session, released).values(embedded_by=""))
 
 
 def local_digests(db: Connection, account: Account, digests: Collection[bytes]) -> set[bytes]:

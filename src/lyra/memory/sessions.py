@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, and_, delete, insert, select, 
 
 from lyra.errors import InvalidInput, NotFound
 from lyra.language.clean import clean, one_line
-from lyra.store import traces
+from lyra.store import items, traces
 from lyra.store.accounts import Account
 from lyra.store.paging import decode_cursor, encode_cursor
 from lyra.store.schema import messages, sessions
@@ -92,6 +92,7 @@ def remove(db: Connection, account: Account, session_id: str) -> None:
     get(db, account, session_id)
     its = and_(messages.c.account_id == account.id, messages.c.session_id == session_id)
     traces.drop_prompts_quoting(db, select(messages.c.id).where(its))
+    items.remove(db, account.id, select(messages.c.id).where(its))
     db.execute(delete(sessions).where(_this(account, session_id)))
 
 

@@ -31,7 +31,7 @@ def ensure(store: Store, name: str, now: datetime) -> Account:
         if row is None:
             first = db.scalar(select(accounts.c.id).limit(1)) is None
             new = insert(accounts).values(
-                name=name, owner=first, secret=secrets.token_bytes(32), created_at=now
+                name=name, owner=first, removals=0, secret=secrets.token_bytes(32), created_at=now
             )
             row = db.execute(new.returning(*_COLUMNS)).one()
     return Account(*row)

@@ -1,12 +1,12 @@
 """The one table of searchable things, which every package writes to."""
 
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, delete, insert, update
 
 from lyra.store.jobs import Jobs
-from lyra.store.schema import items
+from lyra.store.schema import accounts, items
 
 INDEX_JOB = "index"
 
@@ -26,6 +26,10 @@ class Item(NamedTuple):
     role: str | None = None
     name: str | None = None
     local_only: bool = False
+    traits: int = 0
+    twin: int = 0
+    about_from: float | None = None
+    about_until: float | None = None
     id: int = 0  # given by the database
 
 
@@ -38,15 +42,12 @@ def add(db: Connection, jobs: Jobs, account_id: int, new: Sequence[Item]) -> Non
         return
     shared = {"account_id": account_id, "embedded_by": ""}
     rows = [dict(zip(Item._fields[:-1], item, strict=False), **shared) for item in new]
+    jobs.add(db, account_id, INDEX_JOB)  # first: its lock makes ids rise in order of commit
     db.execute(insert(items), rows)
-    jobs.add(db, account_id, INDEX_JOB)
 
 
-def remove(db: Connection, refs: Collection[str]) -> None:
-    db.execute(delete(items).where(items.c.ref.in_(refs)))
-
-
-def fetch(db: Connection, account_id: int, ids: Collection[int]) -> list[Item]:
-    found = db.execute(select(items.c.account_id, *COLUMNS).where(items.c.id.in_(ids)))
-    # Checked here: with the account in the query, SQLite may scan the account's index instead.
-    return [Item(*row[1:]) for row in found if row[0] == account_id]
+def remove(db: Connection, account_id: int, refs: Any) -> None:
+    """`refs` is a list of ids, or a query for one."""
+    if db.execute(delete(items).where(items.c.ref.in_(refs))).rowcount:
+        this = update(accounts).where(accounts.c.id == account_id)
+        db.execute(this.values(removals=accounts.c.removals + 1))

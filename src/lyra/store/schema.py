@@ -62,6 +62,7 @@ accounts = Table(
     Column("owner", Boolean, nullable=False),
     Column("tz", Text),  # the zone that a client last sent
     Column("secret", LargeBinary, nullable=False),  # keys the hashes of its messages
+    Column("removals", Integer, nullable=False),  # rises when items go, so that caches can tell
     Column("created_at", Time, nullable=False),
     sqlite_autoincrement=True,
 )
@@ -120,6 +121,10 @@ items = Table(
     Column("text", Text, nullable=False),
     Column("terms", Text, nullable=False),  # space-separated; feeds the text index
     Column("local_only", Boolean, nullable=False),
+    Column("traits", Integer, nullable=False),  # bits of `language.traits.Trait`
+    Column("twin", BigInteger, nullable=False),  # equal for the same words by one speaker
+    Column("about_from", Double),  # the days that it speaks of
+    Column("about_until", Double),
     Column("embedded_by", Text, nullable=False),  # empty until it has a vector
     Index("items_by_ref", "ref"),
     Index("items_by_message", "message_id"),
@@ -137,7 +142,9 @@ vectors = Table(
     _account(),
     Column("item_id", Serial, ForeignKey("items.id", ondelete="CASCADE"), nullable=False),
     Column("model", Text, nullable=False),
-    Column("vector", LargeBinary, nullable=False),
+    Column("plain", LargeBinary, nullable=False),
+    Column("in_context", LargeBinary),
+    Column("words", LargeBinary),
     Index("vectors_by_item", "item_id", unique=True),
     sqlite_autoincrement=True,
 )

@@ -1,6 +1,7 @@
 """Stored vectors, and the items that still lack one."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
@@ -8,35 +9,68 @@ from lyra.store.database import Store
 from lyra.store.items import COLUMNS, Item
 from lyra.store.schema import items, vectors
 
+# The mark of an item that is local only while the embedder is a cloud.
+WITHHELD = "withheld from "
+
+
+class Packed(NamedTuple):
+    plain: bytes
+    in_context: bytes | None = None
+    words: bytes | None = None
+
 
 def unembedded(db: Connection, account_id: int, model: str, limit: int) -> list[Item]:
-    """Items with no vector from `model`: those with none at all first, then the newest."""
+    """Items that `model` has not seen: those with no vector at all first, the newest first."""
     by = items.c.embedded_by
+    low, high = sorted((model, WITHHELD + model))
     # Ranges can use the index, where `!=` cannot; adding 0 keeps other indexes out of the plan.
-    for stale in (by == "", (by > "") & (by < model), by > model):
+    for stale in (by == "", (by > "") & (by < low), (by > low) & (by < high), by > high):
         found = select(*COLUMNS).where(stale, items.c.account_id + 0 == account_id)
         if rows := db.execute(found.order_by(by.desc(), items.c.id.desc()).limit(limit)).all():
             return [Item(*row) for row in rows]
     return []
 
 
-def save(store: Store, account_id: int, model: str, made: Mapping[int, bytes]) -> None:
+def text_before(db: Connection, account_id: int, item: Item) -> str:
+    """The slice that an item follows, unless it is more private than the item."""
+    if item.slice:
+        which = [items.c.ref == item.ref, items.c.slice == item.slice - 1]
+    elif item.position:
+        which = [
+            items.c.account_id == account_id,
+            items.c.session_id == item.session_id,
+            items.c.position == item.position - 1,
+        ]
+    else:
+        return ""
+    found = select(items.c.text, items.c.local_only).where(*which).order_by(items.c.slice.desc())
+    row = db.execute(found.limit(1)).first()
+    return row.text if row and row.local_only <= item.local_only else ""
+
+
+def save(store: Store, account_id: int, model: str, made: Mapping[int, Packed | None]) -> None:
+    """None stands for an item that was withheld."""
+    withheld = [item_id for item_id, packed in made.items() if packed is None]
     with store.write() as db:
         store.engine.lock(db, "vectors")  # so that serials rise in order of commit
         marked = update(items).where(items.c.id.in_(made)).values(embedded_by=model)
         alive = db.scalars(marked.returning(items.c.id)).all()  # some may be deleted by now
+        if withheld:
+            kept_back = update(items).where(items.c.id.in_(withheld))
+            db.execute(kept_back.values(embedded_by=WITHHELD + model))
         db.execute(delete(vectors).where(vectors.c.item_id.in_(alive)))
         shared = {"account_id": account_id, "model": model}
-        if alive:
-            db.execute(insert(vectors), [shared | {"item_id": i, "vector": made[i]} for i in alive])
+        rows = [shared | {"item_id": i} | packed._asdict() for i in alive if (packed := made[i])]
+        if rows:
+            db.execute(insert(vectors), rows)
 
 
 def since(
     db: Connection, account_id: int, model: str, serial: int
-) -> Iterator[Sequence[Row[int, int, bytes]]]:
-    """Batches of (serial, item id, vector) written after `serial`, oldest first."""
+) -> Iterator[Sequence[Row[int, int, bytes, bytes | None]]]:
+    """Batches of (serial, item id, plain, in context) written after `serial`, oldest first."""
     found = (
-        select(vectors.c.serial, vectors.c.item_id, vectors.c.vector)
+        select(vectors.c.serial, vectors.c.item_id, vectors.c.plain, vectors.c.in_context)
         .where(vectors.c.account_id == account_id, vectors.c.model == model)
         .order_by(vectors.c.serial)
         .limit(5000)

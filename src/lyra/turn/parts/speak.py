@@ -21,7 +21,12 @@ async def speak(turn: TurnContext) -> None:
         turn.answer.failure = cause
         if not turn.answer.text:
             refused = isinstance(error, NoAnswer) and error.refused
-            _say_so(turn, f"no language model took this ({cause})" if refused else f"no language model is reachable ({cause})")
+            _say_so(
+                turn,
+                f"no language model took this ({cause})"
+                if refused
+                else f"no language model is reachable ({cause})",
+            )
         raise
 
 

@@ -40,6 +40,7 @@ def _journal() -> None:
         sa.Column("owner", sa.Boolean, nullable=False),
         sa.Column("tz", sa.Text),
         sa.Column("secret", sa.LargeBinary, nullable=False),
+        sa.Column("removals", sa.Integer, nullable=False),
         sa.Column("created_at", Time, nullable=False),
         sqlite_autoincrement=True,
     )
@@ -94,6 +95,10 @@ def _items() -> None:
         sa.Column("text", sa.Text, nullable=False),
         sa.Column("terms", sa.Text, nullable=False),
         sa.Column("local_only", sa.Boolean, nullable=False),
+        sa.Column("traits", sa.Integer, nullable=False),
+        sa.Column("twin", sa.BigInteger, nullable=False),
+        sa.Column("about_from", sa.Double),
+        sa.Column("about_until", sa.Double),
         sa.Column("embedded_by", sa.Text, nullable=False),
         sqlite_autoincrement=True,
     )
@@ -108,7 +113,9 @@ def _items() -> None:
         _account(),
         sa.Column("item_id", Serial, sa.ForeignKey("items.id", ondelete="CASCADE"), nullable=False),
         sa.Column("model", sa.Text, nullable=False),
-        sa.Column("vector", sa.LargeBinary, nullable=False),
+        sa.Column("plain", sa.LargeBinary, nullable=False),
+        sa.Column("in_context", sa.LargeBinary),
+        sa.Column("words", sa.LargeBinary),
         sqlite_autoincrement=True,
     )
     op.create_index("vectors_by_item", "vectors", ["item_id"], unique=True)

@@ -1,0 +1,159 @@
+"""Stretches of days that a text speaks of: "last Tuesday", "in May 2023", "two weeks ago"."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from dateutil.relativedelta import relativedelta
+
+MONTHS = (
+    "january february march april may june july august september october november december".split()
+)
+WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
+_SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}  # northern
+_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()
+_VAGUE = {"a": 1, "an": 1, "a couple": 2, "a couple of": 2, "a few": 3, "few": 3, "several": 4}
+_UNIT_DAYS = {"day": 1, "week": 7, "weekend": 7, "month": 30, "year": 365}
+
+_MONTH = "(?P<month>{}|sept|{})\\b\\.?".format("|".join(MONTHS), "|".join(m[:3] for m in MONTHS))
+_DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?\b"
+_YEAR = r"(?P<year>(?:19|20)\d\d)\b"
+_COUNT = "(?P<count>\\d{{1,3}}|{})".format("|".join([*sorted(_VAGUE, reverse=True), *_NUMBERS]))
+_UNIT = "(?P<unit>day|weekend|week|month|year)"
+_WHICH = "(?P<which>last|this past|past|this|next)"
+Span = tuple[date, date]
+
+
+@dataclass(frozen=True)
+class Period:
+    first: date
+    last: date
+    start: int  # where the text says it
+    end: int
+
+
+def periods(text: str, today: date) -> list[Period]:
+    """In order of appearance. What could be past or future is taken as past."""
+    found: list[Period] = []
+    for pattern, read in _READERS if _WORTH_A_LOOK.search(text) else ():
+        for match in pattern.finditer(text):
+            if any(match.start() < p.end and p.start < match.end() for p in found):
+                continue
+            try:
+                said = {name: (value or "").lower() for name, value in match.groupdict().items()}
+                found.append(Period(*read(said, today), *match.span()))
+            except (ValueError, OverflowError, KeyError):
+                continue  # such as 31 June
+    return sorted(found, key=lambda period: period.start)
+
+
+def _month_number(name: str) -> int:
+    return [month[:3] for month in MONTHS].index(name[:3]) + 1
+
+
+def _months(first: date, count: int) -> Span:
+    return first, first + relativedelta(months=count, days=-1)
+
+
+def _count(word: str) -> int:
+    return int(word) if word.isdigit() else _VAGUE.get(word) or _NUMBERS.index(word)
+
+
+def _a_date(said: dict[str, str], today: date) -> Span:
+    month = int(said["month"]) if said["month"].isdigit() else _month_number(said["month"])
+    day = date(int(said["year"] or today.year), month, int(said["day"]))
+    if not said["year"] and day > today:
+        day -= relativedelta(years=1)
+    return day, day
+
+
+def _yearly(month: int, length: int, said: dict[str, str], today: date) -> Span:
+    """A month or season: that of the year given, or else the latest."""
+    first, which = date(int(said["year"] or today.year), month, 1), said.get("which", "")
+    if not said["year"] and which == "next":
+        first += relativedelta(years=first <= today)
+    elif not said["year"] and which != "this":
+        while (_months(first, length)[1] if which in ("last", "past") else first) > today:
+            first -= relativedelta(years=1)
+    return _months(first, length)
+
+
+def _a_month(said: dict[str, str], today: date) -> Span:
+    return _yearly(_month_number(said["month"]), 1, said, today)
+
+
+def _a_season(said: dict[str, str], today: date) -> Span:
+    return _yearly(_SEASONS[said["season"]], 3, said, today)
+
+
+def _a_year(said: dict[str, str], today: date) -> Span:
+    return _months(date(int(said["year"]), 1, 1), 12)
+
+
+def _a_weekday(said: dict[str, str], today: date) -> Span:
+    ahead = WEEKDAYS.index(said["weekday"]) - today.weekday()
+    shifts = {"next": (ahead - 1) % 7 + 1, "this": ahead}
+    day = today + timedelta(shifts.get(said["which"], -((-ahead - 1) % 7 + 1)))
+    return day, day
+
+
+def _a_unit(said: dict[str, str], today: date) -> Span:
+    step, unit = {"this": 0, "next": 1}.get(said["which"], -1), said["unit"]
+    if unit == "year":
+        return _months(date(today.year + step, 1, 1), 12)
+    if unit == "month":
+        return _months(today + relativedelta(months=step, day=1), 1)
+    if unit == "day":
+        raise ValueError  # "my last day" is no date
+    monday = today + timedelta(7 * step - today.weekday())
+    return monday + timedelta(5 if unit == "weekend" else 0), monday + timedelta(6)
+
+
+def _ago(said: dict[str, str], today: date) -> Span:
+    days = _UNIT_DAYS[said["unit"]]
+    middle = today - timedelta(_count(said["count"]) * days)
+    slack = timedelta(days if _VAGUE.get(said["count"], 1) > 1 else days // 2)
+    return middle - slack, middle + slack
+
+
+def _so_far(said: dict[str, str], today: date) -> Span:
+    return today - timedelta(_count(said["count"] or "a") * _UNIT_DAYS[said["unit"]]), today
+
+
+def _days(first: int, last: int) -> Callable[[dict[str, str], date], Span]:
+    return lambda _, today: (today + timedelta(first), today + timedelta(last))
+
+
+# The more exact reading of the same words comes first.
+_READERS = [
+    (re.compile(rf"\b(?:{pattern})", re.IGNORECASE), read)
+    for pattern, read in [
+        (rf"{_YEAR}-(?P<month>\d\d)-{_DAY}", _a_date),
+        (rf"{_DAY} ?(?:of )?{_MONTH}(?:,? ?{_YEAR})?", _a_date),
+        (rf"{_MONTH} (?:the )?{_DAY}(?:,? ?{_YEAR})?", _a_date),
+        (rf"{_MONTH},? (?:of )?{_YEAR}", _a_month),
+        (rf"(?P<which>in|during|since|last|next|early|late|mid)[ -]{_MONTH}(?P<year>)", _a_month),
+        (rf"(?P<season>{'|'.join(_SEASONS)}),? (?:of )?{_YEAR}", _a_season),
+        (
+            rf"(?P<which>last|past|this|next|in the|over the|during the) "
+            rf"(?P<season>{'|'.join(_SEASONS)})\b(?P<year>)",
+            _a_season,
+        ),
+        (rf"(?:in|during|of|since) {_YEAR}", _a_year),
+        (rf"{_COUNT} {_UNIT}s? (?:ago|back)\b", _ago),
+        (rf"the (?:last|past) (?:{_COUNT} )?{_UNIT}s?\b(?! of)", _so_far),
+        (rf"(?:{_WHICH} )?(?P<weekday>{'|'.join(WEEKDAYS)})\b", _a_weekday),
+        (rf"{_WHICH} {_UNIT}\b(?! of)", _a_unit),
+        (r"(?:the )?day before yesterday\b", _days(-2, -2)),
+        (r"yesterday\b|last night\b", _days(-1, -1)),
+        (r"today\b|tonight\b|this (?:morning|afternoon|evening)\b", _days(0, 0)),
+        (r"tomorrow\b", _days(1, 1)),
+        (r"the other day\b", _days(-7, -1)),
+    ]
+]
+_WORTH_A_LOOK = re.compile(
+    r"\d|day|night|tomorrow|week|month|year|\b(?:this|last|past|next|in|during|since|early|late|mid"
+    r"|over)\b",
+    re.IGNORECASE,
+)

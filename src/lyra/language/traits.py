@@ -1,0 +1,87 @@
+"""What kind of remark a text is, whatever it is about. Stored with each item."""
+
+import re
+from enum import IntFlag
+
+
+class Trait(IntFlag):
+    FIRST_PERSON = 1
+    SECOND_PERSON = 2
+    ASKS = 4  # it ends in a question
+    ONLY_ASKS = 8
+    STANCE = 16  # a like, a dislike, a need or a limit of the speaker's
+    EVENT = 32  # something that the speaker did
+    TIME = 64
+    NUMBER = 128
+    NAME = 256
+    CHANGE = 512  # it says that something is different now
+    PASTED = 1024  # code, a list or a template
+    ECHO = 2048  # her answer to a question about what the user had said; set by the journal
+    HERS = 4096  # set by the journal
+    REASON = 8192
+
+
+def _words(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)
+
+
+_SELF = r"(?:i|we)(?:'m|'ve|'re|'d|m|ve)?"
+_CUES = {
+    Trait.FIRST_PERSON: _words(rf"{_SELF}|my|our|me"),
+    Trait.STANCE: _words(
+        rf"{_SELF} (?:[\w']+ ){{0,4}}?(?:prefer|love|like|enjoy|hate|dislike|avoid|refuse"
+        r"|adore|never"
+        r"|only|always|can't|cannot|cant|won't|don't|dont|do not|need|require|value|follow|find"
+        r"|allergic|intolerant|afraid|scared|fan|interested|(?:un)?comfortable|sensitive"
+        r"|passionate|vegan|vegetarian)"
+        r"|favou?rite|allergy|allergies|intolerance|aversion|phobia|preference|priority"
+        r"|(?:gives?|makes?) me|for me"
+    ),
+    Trait.EVENT: _words(
+        rf"{_SELF} (?:\w+ ){{0,2}}?(?:\w{{2,}}ed|went|got|took|made|had|saw|met|bought|won|lost|ran"
+        r"|began|wrote|found|gave|did|been|read|left|built|sold|broke|came|spent)"
+    ),
+    Trait.TIME: _words(
+        r"yesterday|today|tonight|tomorrow|ago|recently|lately|since|just|other day"
+        r"|(?:last|this|next|past) (?:\w+ )?(?:week|weekend|month|year|night|summer|winter|spring"
+        r"|fall|autumn)|(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:19|20)\d\d"
+        r"|january|february|march|april|june|july|august|september|october|november|december"
+        r"|(?:day|week|month|year)s"
+    ),
+    Trait.NUMBER: _words(r"\d+\w*|two|three|four|five|six|seven|eight|nine|ten|twice|second|third"),
+    Trait.NAME: re.compile(r"[a-z] (?!I\b)[A-Z]\w|\"\w"),
+    Trait.CHANGE: _words(
+        r"now|nowadays|new|moved|switched|changed|swapped|replaced|quit|stopped|gave up|sold"
+        r"|no longer|any ?more|instead|actually|these days|update|correction|rescheduled"
+    ),
+    Trait.PASTED: re.compile(r"```|[{};]\s*\n|\n\s*(?:[-*#]|\d+[.)]) |\n.*\n.*\n"),
+    Trait.REASON: _words(r"because|since|so that|that's why|inspired|wanted to|helps?|cause"),
+}
+_YOU = _words(r"you|your|you're|you've")
+_SENTENCE = re.compile(r"[^.!?？。\n]+[.!?？。]*")
+_QUESTION = re.compile(
+    r"[?？]\W*$|^\W*(?:(?:and|so|hey|ok|but),? )?(?:(?:what|where|when|who|how|why)(?:'?s|"
+    r" (?:\w+ )?(?:is|are|was|were|do|does|did|am|should|can|will))"
+    r"|(?:do|did|can|could) (?:you|i|we)"
+    r"|remind me (?:what|where|when|who))\b[^.!]*$",
+    re.IGNORECASE,
+)
+
+
+def traits(text: str) -> Trait:
+    text = text.replace("’", "'")
+    sentences = [s for s in _SENTENCE.findall(text) if any(map(str.isalnum, s))]
+    asked = [bool(_QUESTION.search(sentence)) for sentence in sentences]
+    # What is merely asked is not said, so the cues look at the statements.
+    told = " ".join(s for s, asks in zip(sentences, asked, strict=True) if not asks)
+    found = Trait(0)
+    for trait, cue in _CUES.items():
+        if cue.search(text if trait is Trait.PASTED else told):
+            found |= trait
+    if len(_YOU.findall(text)) > len(_CUES[Trait.FIRST_PERSON].findall(text)):
+        found |= Trait.SECOND_PERSON
+    if any(asked[-2:]):
+        found |= Trait.ASKS
+    if any(asked) and len(told) < 12:
+        found |= Trait.ONLY_ASKS
+    return found

@@ -1,0 +1,118 @@
+"""Finding what was said, with no language model. docs/recall.md describes the steps."""
+
+import asyncio
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from datetime import datetime
+
+from lyra.errors import LyraError
+from lyra.llm.embedder import Embedder, EmbedderUnavailable, Passage
+from lyra.memory.indexer import Indexer
+from lyra.memory.recall.areas import Areas
+from lyra.memory.recall.candidates import Effort, gather
+from lyra.memory.recall.catalog import Catalog
+from lyra.memory.recall.hits import Memory, Recalled
+from lyra.memory.recall.pool import Pool
+from lyra.memory.recall.query import read_query
+from lyra.memory.recall.ranker import fitted, rank
+from lyra.store import Store
+from lyra.store.accounts import Account
+
+__all__ = ["Effort", "Memory", "Recall", "Recalled"]
+
+FRESH = 12  # so few items without a vector are embedded on the spot; more wait for the job
+
+
+class Recall:
+    def __init__(self, store: Store, embedder: Embedder, indexer: Indexer) -> None:
+        self._store = store
+        self._embedder = embedder
+        self._indexer = indexer
+        self._catalogs: dict[int, Catalog] = {}
+        self._areas: dict[str, Areas] = {}
+        self._preparing = asyncio.Lock()
+
+    async def warm(self, account: Account) -> None:
+        """Load now what the first search would have to."""
+        with suppress(LyraError):
+            await self._prepared()
+        with suppress(LyraError):
+            await asyncio.to_thread(self._catalog, account)
+
+    async def search(
+        self,
+        account: Account,
+        text: str,
+        limit: int,
+        *,
+        now: datetime,
+        kinds: Collection[str] | None = None,
+        earlier: Sequence[str] = (),
+        without: Collection[str] = (),
+        local_only: bool = False,
+        effort: Effort | None = None,
+    ) -> Recalled:
+        """Best first, one hit a message.
+
+        `now` is in the user's zone. `earlier` is the exchange that the text follows, `without`
+        holds ids to pass over, and `local_only` keeps the text from a cloud embedder.
+        """
+        effort = effort or Effort(each=max(Effort.each, limit))
+        pool, degraded = await self.candidates(
+            account, text, now, effort, kinds, earlier, without, local_only
+        )
+        hits = await asyncio.to_thread(rank, pool, fitted()[pool.profile], limit, kinds)
+        return Recalled(hits, degraded)
+
+    async def candidates(
+        self,
+        account: Account,
+        text: str,
+        now: datetime,
+        effort: Effort,
+        kinds: Collection[str] | None = None,
+        earlier: Sequence[str] = (),
+        without: Collection[str] = (),
+        local_only: bool = False,
+    ) -> tuple[Pool, str | None]:
+        """What `search` ranks, and why only keywords could be used, if so."""
+        areas = embedding = degraded = None
+        try:
+            areas = await self._prepared()
+        except EmbedderUnavailable as error:
+            degraded = str(error)
+        catalog = await asyncio.to_thread(self._catalog, account)
+        query = read_query(text, now, catalog.names, earlier)
+        try:
+            if areas and self._embedder.local and len(without) < catalog.unembedded <= FRESH:
+                await self._indexer.embed_some(account.id, live=True)
+                catalog = await asyncio.to_thread(self._catalog, account)
+            if areas:
+                asked = Passage(query.text, local_only=local_only)
+                [embedding] = await self._embedder.embed([asked], live=True)
+        except EmbedderUnavailable as error:
+            degraded = str(error)
+
+        def pool() -> Pool:
+            with self._store.read() as db:
+                engine = self._store.engine
+                found = gather(db, engine, catalog, query, embedding, effort, kinds, without)
+            return Pool(found, query, embedding, areas)
+
+        return await asyncio.to_thread(pool), degraded
+
+    async def _prepared(self) -> Areas:
+        async with self._preparing:
+            await self._embedder.ready()
+            model = self._embedder.model
+            if model not in self._areas:
+                self._areas = {model: await Areas.seen_by(self._embedder)}
+            return self._areas[model]
+
+    def _catalog(self, account: Account) -> Catalog:
+        catalog = self._catalogs.get(account.id)
+        if catalog is None or catalog.model != self._embedder.model:
+            catalog = self._catalogs[account.id] = Catalog(account.id, self._embedder.model)
+        with catalog.lock, self._store.read() as db:
+            catalog.follow(db)
+        return catalog

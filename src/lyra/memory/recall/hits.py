@@ -1,0 +1,37 @@
+"""What recall returns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+from typing import Any
+
+from lyra.store.items import Item
+
+
+@dataclass(frozen=True)
+class Memory:
+    item: Item
+    score: float
+    why: Mapping[str, float]  # each signal's share of the score
+    relevant: bool = True  # worth a place in a prompt
+
+    def shown(self, tz: tzinfo) -> dict[str, Any]:
+        """The public shape of a hit."""
+        item = self.item
+        return {
+            "kind": item.kind,
+            "text": item.text,
+            "score": round(self.score, 4),
+            "at": datetime.fromtimestamp(item.at, tz),
+            "session_id": item.session_id,
+            "position": item.position,
+            "role": item.role,
+            "name": item.name,
+            "why": {signal: round(share, 4) for signal, share in self.why.items()},
+        }
+
+
+@dataclass(frozen=True)
+class Recalled:
+    memories: list[Memory]
+    degraded: str | None = None

@@ -1,0 +1,38 @@
+"""Text as searchable items."""
+
+import hashlib
+import re
+from datetime import date, datetime, time, timedelta, tzinfo
+from typing import Any
+
+from lyra.language.periods import periods
+from lyra.language.slices import slices
+from lyra.language.terms import terms
+from lyra.language.traits import Trait, traits
+from lyra.store.items import Item
+
+_NOT_WORDS = re.compile(r"[\s!?.,'’]+(?!\d)")
+
+
+def span(first: date, last: date, zone: tzinfo | None) -> tuple[float, float]:
+    """Whole days in a zone, as Unix seconds."""
+    start, end = (datetime.combine(day, time(), zone) for day in (first, last + timedelta(1)))
+    return start.timestamp(), end.timestamp()
+
+
+def sliced(kind: str, ref: str, text: str, at: datetime, marks: Trait, **rest: Any) -> list[Item]:
+    """`at` is in the writer's zone, which "yesterday" depends on. `rest` are fields of `Item`."""
+    found = []
+    for number, piece in enumerate(slices(text)):
+        held, kinds = " ".join(terms(piece)), traits(piece) | marks
+        bare = _NOT_WORDS.sub("", piece.casefold())
+        same = f"{kind} {rest.get('name')} {marks.value} {bare}".encode()
+        twin = int.from_bytes(hashlib.blake2b(same, digest_size=7).digest())
+        item = Item(
+            kind, ref, number, piece, held, at.timestamp(), traits=kinds.value, twin=twin, **rest
+        )
+        if spoken_of := periods(piece, at.date()):
+            about_from, about_until = span(spoken_of[0].first, spoken_of[0].last, at.tzinfo)
+            item = item._replace(about_from=about_from, about_until=about_until)
+        found.append(item)
+    return found
