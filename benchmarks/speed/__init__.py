@@ -1,0 +1,1 @@
+"""Speed and memory of recall in a large store. See docs/benchmarks.md."""

@@ -1,0 +1,35 @@
+"""Filler as searchable items without the journal, which reads every message afresh."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from benchmarks.speed.filler import Chat
+from lyra.language.traits import Trait
+from lyra.memory.slicing import sliced
+from lyra.store.items import Item
+
+
+class Shortcut:
+    """Reads each sentence once. A message has the terms and traits of its two, and no dates."""
+
+    def __init__(self, texts: Sequence[str], at: datetime) -> None:
+        self._read = [sliced("message", "", text, at, Trait(0))[0] for text in texts]
+
+    def items(self, chat: Chat) -> Iterator[Item]:
+        at, hers, only_asks = chat.at.timestamp(), Trait.HERS.value, Trait.ONLY_ASKS.value
+        for position, (role, first, second) in enumerate(chat.messages):
+            a, b = self._read[first], self._read[second]
+            traits = (a.traits | b.traits) & ~only_asks | a.traits & b.traits
+            yield Item(
+                kind="message",
+                ref=f"{chat.id} {position}",
+                slice=0,
+                text=f"{a.text} {b.text}",
+                terms=f"{a.terms} {b.terms}",
+                at=at,
+                session_id=chat.id,
+                position=position,
+                role=role,
+                traits=traits | (hers if role == "assistant" else 0),
+                twin=first * len(self._read) + second,
+            )
