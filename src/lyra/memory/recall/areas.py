@@ -45,6 +45,7 @@ class Areas:
         return np.sqrt(self._shares(vectors)) @ np.sqrt(self._shares(query))
 
     def _shares(self, vectors: Vectors) -> Vectors:
-        nearness = self.scaled(vectors @ self.centres.T) / SOFTNESS
+        # A vector at a time: one large product would wake BLAS threads, which then spin.
+        nearness = self.scaled((self.centres @ vectors[..., None])[..., 0]) / SOFTNESS
         odds = np.exp(nearness - nearness.max(axis=-1, keepdims=True))
         return np.asarray(odds / odds.sum(axis=-1, keepdims=True))

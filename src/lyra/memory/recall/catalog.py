@@ -76,7 +76,10 @@ class Catalog:
             apart[~self["seen"]] = np.iinfo(np.uint16).max
             rows = np.argpartition(apart, RESCORED)[:RESCORED]
             rows = rows[self["seen"][rows]]
-        ids: Ids = self["id"][rows[np.argsort(-(unit(self._vectors[rows]) @ query))]]
+        near = self._vectors[rows].astype(np.float32)
+        # Not `@`: at this size it wakes BLAS threads, which spin on after the search is over.
+        lengths = np.sqrt(np.einsum("ij,ij->i", near, near)).clip(1e-9)
+        ids: Ids = self["id"][rows[np.argsort(-np.einsum("ij,j->i", near, query) / lengths)]]
         return ids
 
     def pick(
