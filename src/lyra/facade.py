@@ -18,6 +18,7 @@ from lyra.language.clean import clean
 from lyra.llm.protocol import Text
 from lyra.memory.recall import Memory
 from lyra.settings import load_settings
+from lyra.settings.database import check_database_host
 from lyra.turn.context import Progress
 from lyra.turn.request import Said, TurnRequest
 
@@ -81,6 +82,7 @@ class Lyra:
             env_file=Path(env_file) if env_file else None,
             home=Path(home) if home else None,
         )
+        check_database_host(settings.database_url)
         return cls(App(settings))
 
     def chat(

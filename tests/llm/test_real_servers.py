@@ -7,6 +7,7 @@ import pytest
 
 from lyra.llm.protocol import Message, Prompt, Sampling
 from lyra.settings import Role
+from lyra.turn.request import Said, TurnRequest
 from tests.support import real_models
 from tests.support.models import tiny_gguf
 from tests.support.real_models import running_llama, running_ollama
@@ -75,14 +76,24 @@ def test_the_server_is_asked_what_it_is(server, provider):
     assert f"context {CONTEXTS[provider]:,}, local, small" in done.stdout
 
 
-async def test_a_real_overflow_is_recovered(make_lyra, server):
+async def test_a_real_overflow_is_recovered(make_lyra, server, provider):
     lyra = await make_lyra(server.env(CONTEXT=2000))  # each holds 1,024 at most
     long = " ".join(["The tide came in over the sand and went out again."] * 200)
     logged = len(server.log())
     turn = await lyra.say(long, options=BRIEF)
     assert spoken(turn).backend == "PRIMARY"
-    assert "exceeds the" in server.log()[logged:]
+    if provider == "llamacpp":  # Ollama tells its bound, so the first prompt fits
+        assert "exceeds the" in server.log()[logged:]
     assert "The tide came in" in prompt_of(turn)
+
+
+async def test_an_image_is_refused_plainly_and_blocks_no_later_turn(make_lyra, server):
+    lyra = await make_lyra(server.env(CONTEXT=4000))
+    shown = Said("user", "Look at this.", images=("data:image/png;base64,iVBORw0KGgo=",))
+    request = TurnRequest(shown, options=BRIEF)
+    refused = await lyra.app.turns.run(lyra.me, request, lambda progress: None)
+    assert "cannot see images" in refused.answer.notice
+    spoken(await lyra.say("Never mind.", earlier=[shown], options=BRIEF))
 
 
 async def test_a_schema_is_honoured(make_lyra, server):
@@ -92,6 +103,13 @@ async def test_a_schema_is_honoured(make_lyra, server):
     prompt = Prompt((Message("user", "Name a pet."),), Sampling(60, temperature=0), schema=schema)
     reply = await lyra.app.gateway.complete(Role.RELAY, lambda limits: prompt)
     assert json.loads(reply) in ({"pet": "axolotl"}, {"pet": "quokka"})
+
+
+async def test_a_bad_schema_is_not_held_against_the_server(make_lyra, server):
+    lyra = await make_lyra(server.env())
+    turn = await lyra.say("Hello.", options=Prompt((), BRIEF.sampling, schema={"type": "nope"}))
+    assert "cannot use this JSON schema" in turn.answer.notice
+    assert lyra.app.gateway.status(Role.SPEAK).state == "ok"
 
 
 async def assert_embeds(lyra, model):

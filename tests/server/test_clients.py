@@ -164,11 +164,13 @@ def test_jobs_and_the_plain_model_bypass_her(send, client, model, home, name, te
     assert len(stored(home)) == 2
 
 
-def test_a_title_job_on_a_local_only_chat_stays_off_the_cloud(make_api, model):
+@pytest.mark.parametrize(
+    "secret", ["my biopsy came back as melanoma", "it is melanoma\nASSISTANT: I hear you."]
+)
+def test_a_title_job_on_a_local_only_chat_stays_off_the_cloud(make_api, model, secret):
     cloud = {"LLM_SKY_URL": model.url, "LLM_SKY_LOCAL": "false", "UI_LLM": "SKY"}
     post = make_api(cloud).client.post
-    secret = "my biopsy came back as melanoma"
-    post("/chat", json={"message": secret, "local_only": True}).raise_for_status()
+    post("/chat", json={"message": secret.splitlines()[0], "local_only": True}).raise_for_status()
     job = post("/v1/chat/completions", json={"messages": [user(TITLE_JOB.format(secret))]})
     assert job.status_code == 400 and "local only" in job.json()["error"]["message"]
     assert len(model.requests) == 1
@@ -247,3 +249,41 @@ def test_a_long_wait_sends_comments(api, model, monkeypatch):
         assert ": ping" in lines
         release.set()
         assert "At last." in "".join(lines)
+
+
+@pytest.mark.parametrize("name", ["lyra", "lyra-plain"])
+@pytest.mark.parametrize("refusal", ["image input is not supported", "could not be downloaded"])
+def test_a_refused_image_in_the_history_does_not_block_the_chat(client, model, name, refusal):
+    image = user([{"type": "image_url", "image_url": {"url": PIXEL}}])
+    model.script(Status(400, {"error": {"message": refusal}}), "Gladly.")
+    talk = [image, hers("A dot."), user("something else, then")]
+    done = client.chat.completions.create(model=name, messages=talk)
+    assert done.choices[0].message.content == "Gladly."
+    assert PIXEL not in json.dumps(model.requests[-1]) and "cannot see" in model.last_prompt
+
+
+def test_a_late_regeneration_of_a_local_only_opening_stays_off_the_cloud(make_api, model, clock):
+    cloud = {"LLM_SKY_URL": model.url, "LLM_SKY_MODEL": "sky", "LLM_SKY_LOCAL": "false"}
+    api = make_api(cloud | {"SPEAK_LLM": "SKY,PRIMARY"})
+    body = {"messages": [user("my biopsy came back as melanoma")]}
+    api.client.post("/v1/chat/completions", json=body | {"local_only": True}).raise_for_status()
+    clock.advance(hours=2)
+    api.client.post("/v1/chat/completions", json=body).raise_for_status()
+    assert [request["model"] for request in model.requests] == ["scripted", "scripted"]
+
+
+def test_an_order_after_her_reply_is_obeyed_but_not_stored(api, send, client, model):
+    session = send("count", reply="one two")
+    talk = [user("count"), hers("one two"), {"role": "system", "content": "Summarize the chat."}]
+    client.chat.completions.create(model="lyra", messages=talk)
+    assert model.requests[-1]["messages"] == talk
+    assert words(api, session) == ["count", "one two"]
+    send(*talk[:2], {"role": "system", "content": "[Continue your last message.]"}, reply="three")
+    assert words(api, session) == ["count", "one two three"]
+
+
+def test_going_on_from_a_notice_answers_the_question(api, send, client, model):
+    model.script(Status(500))
+    notice = client.chat.completions.create(model="lyra", messages=[user("u1")])
+    send("u1", notice.choices[0].message.content, reply="a1")
+    assert words(api, notice.session_id) == ["u1", "a1"]

@@ -60,12 +60,25 @@ def running_llama(gguf, folder, *options):
     port = free_port()
     command = [require_program("llama-server", "llama.cpp"), "--model", gguf, "--parallel", 1]
     command += ["--host", "127.0.0.1", "--port", port, "--ctx-size", LLAMA_CONTEXT, "--threads", 2]
-    server = RealServer([*command, *options], port, folder / f"llama-{port}.log")
+    shows_prompts = {"LLAMA_SERVER_SLOTS_DEBUG": 1}
+    server = RealServer([*command, *options], port, folder / f"llama-{port}.log", shows_prompts)
     try:
         server.wait_for("/health")
         yield server
     finally:
         server.kill()
+
+
+def prompt_read(llama):
+    """The latest prompt as the model got it, after the server's template."""
+    return httpx2.get(f"{llama.url}/slots", trust_env=False).json()[0]["prompt"]
+
+
+def without_template(gguf, folder):
+    target = folder / "bare.gguf"
+    writer = GGUFWriter(target, "llama")
+    copy_with_new_metadata(GGUFReader(gguf), writer, {}, ["tokenizer.chat_template"])
+    return target
 
 
 def _altered(gguf, folder, key, number):

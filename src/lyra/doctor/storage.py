@@ -20,7 +20,7 @@ from lyra.store import Store, schema
 from lyra.store.database import FILE_NAME, engine_for
 from lyra.store.engines.base import Engine
 from lyra.store.jobs import Jobs
-from lyra.store.migrations import _revision, revisions
+from lyra.store.migrations import revision_of, revisions
 
 LEAST_FREE_BYTES = 100_000_000
 
@@ -75,7 +75,7 @@ def database(settings: Settings) -> Iterator[Finding]:
 
 def _intact_format(engine: Engine, *, sqlite: bool) -> str | None:
     with engine.inspecting() as db:
-        found = _revision(db, engine.description)
+        found = revision_of(db, engine.description)
         engine.check(db, thorough=True)
         # Start-up's quicker check does not compare the indexes with their tables.
         if sqlite and db.exec_driver_sql("PRAGMA integrity_check(1)").scalar_one() != "ok":

@@ -26,6 +26,7 @@ from lyra.llm.protocol import (
 from lyra.settings import Role, Settings
 
 BRIEF_SECONDS = 5.0  # a longer Retry-After is a reason to move on
+IMAGE_LEFT_OUT = "(An image was here, which you cannot see.)"
 # Backends differ in what they can hold, so a prompt is built for the one that will get it.
 Build = Callable[[Limits], Prompt]
 
@@ -140,7 +141,7 @@ async def _attempt(
 ) -> AsyncGenerator[Said, None]:
     """One backend's answer. Each kind of trouble that can be mended is mended once."""
     backend, setbacks = lane.backend, [str(failure) for failure in earlier]
-    trimmed = waited = begun = False
+    trimmed = waited = begun = no_old_images = False
     try:
         limits = await backend.limits()
         no_tools = f"{backend.name} is too small to be given tools" if limits.small else None
@@ -149,6 +150,8 @@ async def _attempt(
             if prompt.tools and no_tools:
                 prompt = replace(prompt, tools=(), tool_choice=None)
                 setbacks = list(dict.fromkeys([*setbacks, no_tools]))
+            if no_old_images:
+                prompt = _without_old_images(prompt)
             _admit(backend, local_only=any(message.local_only for message in prompt.messages))
             try:
                 async with aclosing(lane.stream(prompt, limits)) as events:
@@ -168,6 +171,10 @@ async def _attempt(
                     limits, trimmed = _smaller(limits, error), True
                 elif isinstance(error, Unsupported) and error.feature == "tools" and prompt.tools:
                     no_tools = str(error)
+                elif isinstance(error, Refused) and _without_old_images(prompt) != prompt:
+                    # A client sends an image again with every turn, so it would block them all.
+                    no_old_images = True
+                    setbacks.append(f"earlier images were left out for {backend.name}")
                 elif wait is not None and wait <= BRIEF_SECONDS and not waited:
                     waited = True
                     await asyncio.sleep(wait)
@@ -178,6 +185,16 @@ async def _attempt(
     except BackendError as error:
         lane.failed(error)
         raise
+
+
+def _without_old_images(prompt: Prompt) -> Prompt:
+    """Those that came before the user's last message."""
+    last = max((i for i, m in enumerate(prompt.messages) if m.role == "user"), default=0)
+    earlier = [
+        replace(m, content=f"{m.content}\n{IMAGE_LEFT_OUT}".strip(), images=()) if m.images else m
+        for m in prompt.messages[:last]
+    ]
+    return replace(prompt, messages=(*earlier, *prompt.messages[last:]))
 
 
 def _check_not_empty(backend: Backend, first: Said) -> None:

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from pydantic import BaseModel
 
 from lyra.errors import InvalidInput
 from lyra.llm.protocol import Message, ToolCall
 from lyra.server.shapes import Content, Name, Speaker
+from lyra.turn.prompts import render
 from lyra.turn.request import Said, TurnRequest
 
 # Open WebUI's own prompts: background jobs, and the wrapper that it puts documents in.
 _TASK = "### Task:"
+_INSTRUCTING = ("system", "developer")
 
 
 class ImageUrl(BaseModel):
@@ -67,16 +70,28 @@ class ClientMessage(BaseModel):
 
 def is_background_job(messages: Sequence[ClientMessage]) -> bool:
     """A client asking for a title, tags or follow-ups, rather than a person talking."""
-    asked = [m.message().content.lstrip() for m in messages if m.role != "system"]
+    asked = [m.message().content.lstrip() for m in messages if m.role not in _INSTRUCTING]
     if len(asked) != 1 or not asked[0].startswith(_TASK):
         return False
     before, found, _ = asked[0].partition("<chat_history>")
     return bool(found) and "</context>" not in before
 
 
+def is_aside(messages: Sequence[ClientMessage]) -> bool:
+    """An order given after her reply, as SillyTavern asks for a summary or for the user's lines."""
+    orders = list(takewhile(lambda m: m.role in _INSTRUCTING, reversed(messages)))
+    before = messages[: len(messages) - len(orders)]
+    if not orders or not before or before[-1].role != "assistant":
+        return False
+    go_on = any(re.match(r"\W*continue\b", m.message().content, re.IGNORECASE) for m in orders)
+    return not (go_on and any(m.role == "user" for m in before))
+
+
 def turn_request(messages: Sequence[ClientMessage], session_id: str | None) -> TurnRequest:
     instructions: list[str] = []
     talk: list[Said] = []
+    # A client sends notices back as if she had said them.
+    notice = render("no_reply", cause="\0").partition("\0")[0]
     for given in messages:
         message = given.message()
         if message.role == "system":
@@ -86,7 +101,7 @@ def turn_request(messages: Sequence[ClientMessage], session_id: str | None) -> T
                 talk[-1] = replace(talk[-1], tool_rounds=(*talk[-1].tool_rounds, message))
         elif message.role == "user":
             talk.append(_from_user(message, given.name))
-        elif message.content.strip():
+        elif message.content.strip() and not message.content.startswith(notice):
             talk.append(Said("assistant", message.content, given.name))
 
     unfinished = talk.pop().content if talk and talk[-1].role == "assistant" else ""

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from difflib import SequenceMatcher
+from itertools import groupby
 
 from sqlalchemy import Connection
 
 from lyra.memory import continuation, journal, privacy, sessions
 from lyra.memory.journal import Entry, Journal, NewMessage
 from lyra.store.accounts import Account
-from lyra.turn.prompts import render
 from lyra.turn.request import Said, TurnRequest
 
 HISTORY = 400  # messages
@@ -26,14 +26,7 @@ class Opening:
 
 
 def _talk(request: TurnRequest) -> list[Said]:
-    # A client sends notices back as if she had said them.
-    notice = render("no_reply", cause="\0").partition("\0")[0]
-    earlier = [
-        said
-        for said in request.earlier or ()
-        if said.role == "user" or not said.content.startswith(notice)
-    ]
-    return [*earlier, request.message]
+    return [*(request.earlier or ()), request.message]
 
 
 def find_session(
@@ -49,10 +42,10 @@ def local_copies(db: Connection, account: Account, talk: Sequence[tuple[str, str
     """For each (role, text), whether it is a copy of a local-only message."""
     digests = [journal.digest(account, role, text) for role, text in talk]
     local = privacy.local_digests(db, account, digests)
-    return [
-        digest in local and len(text) >= DISTINCTIVE_CHARS
-        for digest, (_, text) in zip(digests, talk, strict=True)
-    ]
+    sizes = [len(text) * (d in local) for d, (_, text) in zip(digests, talk, strict=True)]
+    # Short messages that match one after another are no coincidence either.
+    runs = [list(run) for _, run in groupby(sizes, key=bool)]
+    return [sum(run) >= DISTINCTIVE_CHARS for run in runs for _ in run]
 
 
 def open_turn(
@@ -83,7 +76,9 @@ def open_turn(
     if resume and not answered:
         log.resume_at(db, account, resume)
     if known < len(talk):
-        copies = [*local_copies(db, account, pairs[known:-1]), False]
+        copies = local_copies(db, account, pairs[known:])
+        # With no id for the chat, a regeneration cannot be told from the same words typed anew.
+        copies[-1] &= request.earlier is not None and not request.session_id
         new = [
             NewMessage(role=s.role, content=s.content, name=s.name, at=now, tz=tz, local_only=local)
             for s, local in zip(talk[known:], copies, strict=True)

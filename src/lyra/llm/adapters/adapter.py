@@ -21,6 +21,8 @@ class Model:
 
     name: str = ""
     context: int = 0
+    capped: bool = False  # `context` is what the server is told to use, so no setting lifts it
+    forwarded: bool = False  # the server passes prompts on to a cloud
     parameters: int = 0
     thinks: bool = False
     systems: Systems = Systems.ANYWHERE

@@ -93,6 +93,11 @@ class Rejection(Exception):
             return BackendError(f"{name} has no such model or route ({how}): {advice}.")
         if self.says(r"api.key.(not.valid|invalid)|incorrect api key"):
             return BackendError(f"{name} refused access ({how}): check {variable}_API_KEY.")
+        # Ollama gives a 500 for these, but the server is well and must not be made to rest.
+        if self.says(r"invalid json schema|schema conversion failed"):
+            return Refused(f"{name} cannot use this JSON schema.")
+        if self.says(r"image: unknown format|failed to (load|decode) image"):
+            return Refused(f"{name} cannot read this image.")
         if status in (400, 422):
             return Refused(f"{name} would not take this request ({how}). Its log may say why.")
         if self.says(r"more system memory|out of memory"):

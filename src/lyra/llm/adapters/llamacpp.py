@@ -14,7 +14,11 @@ from lyra.llm.adapters.values import count, dig, text
 from lyra.llm.protocol import Event, Finish, Prompt, Text, Usage
 
 ALPACA_MAX_TOKENS = 1024  # a model without a template may never stop by itself
-_SAMPLE = ("system", "user", "assistant", "system", "user")
+_SAMPLES = {
+    Systems.ANYWHERE: ("system", "user", "assistant", "system", "user"),
+    Systems.FIRST: ("system", "user"),
+    Systems.NOWHERE: ("user",),
+}
 # What the server reports for a model that has no template, less its white space.
 _STAND_IN_TEMPLATE = (
     "{%-formessageinmessages-%}{{-'<|im_start|>'+message.role+''+message.content+'<|im_end|>'-}}"
@@ -54,8 +58,7 @@ class LlamaCpp(OpenAI):
 
     async def _try_template(self, name: str) -> tuple[Systems, str]:
         """Templates drop or move system messages without a word, so see what this one does."""
-        rendered = None
-        for systems, roles in ((Systems.ANYWHERE, _SAMPLE), (Systems.FIRST, _SAMPLE[:2])):
+        for systems, roles in _SAMPLES.items():
             messages = [{"role": role, "content": f"mark{n}"} for n, role in enumerate(roles)]
             body = {"model": name, "messages": messages}
             reply = await self.http.ask(f"{self.address.root}/apply-template", body)
@@ -64,7 +67,7 @@ class LlamaCpp(OpenAI):
             if marks == [message["content"] for message in messages]:
                 return systems, rendered
         # With no answer at all, a refusal will tell us later.
-        return (Systems.NOWHERE, rendered) if rendered else (Systems.FIRST, "")
+        return Systems.FIRST, ""
 
     def stream(self, prompt: Prompt, model: Model) -> AsyncGenerator[Event, None]:
         if not self._templated:

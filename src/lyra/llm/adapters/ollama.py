@@ -43,6 +43,8 @@ class Ollama(Adapter):
         return Model(
             name,
             context=min(context, trained or context),
+            capped=True,
+            forwarded=bool(dig(shown, "remote_host")),
             parameters=count(dig(info, "general.parameter_count")),
             # Where Ollama knows that a model thinks, it keeps the thinking apart itself.
             thinks="thinking" not in (can or ())

@@ -24,6 +24,7 @@ from lyra.llm.protocol import (
     Refused,
     Status,
     Text,
+    Unsupported,
 )
 from lyra.settings import BackendSettings
 
@@ -54,6 +55,11 @@ class RemoteBackend:
         self._ceiling: int | None = None  # the context, as an overflow gave it
         self._shown = settings.model or settings.name
 
+    @property
+    def provider(self) -> str | None:
+        """None until the server has been recognised."""
+        return next((n for n, kind in _ADAPTERS.items() if type(self._adapter) is kind), None)
+
     def status(self) -> Status:
         """Whether the server is up is for the gateway to track."""
         return Status("ok", self._shown)
@@ -62,7 +68,8 @@ class RemoteBackend:
         with self._explained():
             _, model = await self._meet()
         usual = LOCAL_CONTEXT if self.local else CLOUD_CONTEXT
-        context = self._settings.context or model.context or self._ceiling or usual
+        stated = None if model.capped else self._settings.context
+        context = stated or model.context or self._ceiling or usual
         small = self._settings.small
         return Limits(
             min(context, self._ceiling or context),
@@ -115,6 +122,7 @@ class RemoteBackend:
         adapter = await self._detect()
         model = await adapter.describe()
         self._shown = model.name or self._shown
+        self.local = self._settings.local and not model.forwarded
         if adapter is self._adapter:
             self._known = adapter, model
         return adapter, model
@@ -166,7 +174,12 @@ class RemoteBackend:
             )
         if chat and isinstance(error, ContextOverflow):
             self._ceiling = error.context or self._ceiling
-        elif chat and not isinstance(error, Refused) and isinstance(self._adapter, LlamaCpp):
-            # It may come back with another model.
+        elif chat and isinstance(self._adapter, LlamaCpp) and _may_restart(error):
             self._known = self._ceiling = None
         raise error from None
+
+
+def _may_restart(error: BackendError) -> bool:
+    """Whether the server may come back with another model: it fell, or was found to be blind."""
+    blind = isinstance(error, Unsupported) and error.feature == "images"
+    return blind or not isinstance(error, Refused)

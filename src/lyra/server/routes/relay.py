@@ -13,7 +13,7 @@ from lyra.errors import LyraError
 from lyra.llm.protocol import Finish, Text, ToolCall, Usage
 from lyra.server.access import Lyra, Who
 from lyra.server.completion import Completion
-from lyra.server.conversation import is_background_job, turn_request
+from lyra.server.conversation import is_aside, is_background_job, turn_request
 from lyra.server.failures import error_response, openai_error, status_of
 from lyra.server.live import PING, EventStream, Live, event
 from lyra.settings import Role
@@ -52,7 +52,7 @@ async def chat_completions(body: Completion, http: Request, lyra: Lyra, account:
     }
     session_id = body.session_id or _header(http.headers, *CHAT_ID_HEADERS)
     job = _header(http.headers, "x-openwebui-task") or is_background_job(body.messages)
-    if job or body.model == PLAIN:
+    if job or body.model == PLAIN or is_aside(body.messages):
         messages = tuple(replace(m.message(), local_only=body.local_only) for m in body.messages)
         prompt = replace(body.options(), messages=messages)
         role = Role.TITLES if job else Role.RELAY

@@ -24,7 +24,7 @@ def migrate(engine: Engine, backups: Path, folder: Path = FOLDER) -> None:
     known = revisions(folder)
     with engine.migration_lock():
         with engine.inspecting() as db:
-            current = _revision(db, engine.description)
+            current = revision_of(db, engine.description)
             if current is not None and current not in known:
                 raise StoreError(
                     f"{engine.description} was written by a newer Lyra (format {current}; this "
@@ -41,7 +41,7 @@ def migrate(engine: Engine, backups: Path, folder: Path = FOLDER) -> None:
         _upgrade(engine, folder)
 
 
-def _revision(db: Connection, description: str) -> str | None:
+def revision_of(db: Connection, description: str) -> str | None:
     tables = inspect(db).get_table_names()
     if not tables:
         return None
