@@ -6,6 +6,7 @@ import os
 import threading
 import time
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -56,6 +57,9 @@ class _Encoder:
         return states
 
 
+_shared_encoder = cache(_Encoder)  # one copy, however many Lyras a process opens
+
+
 class MiniLM:
     model = "all-MiniLM-L6-v2"
     local = True
@@ -102,7 +106,7 @@ class MiniLM:
         while not self._closed.is_set():
             try:
                 files = [self._fetch(f) for f in ("onnx/model_quantized.onnx", "tokenizer.json")]
-                self._encoder = _Encoder(*files)
+                self._encoder = _shared_encoder(*files)
                 self._status = Status("ok", self.model)
                 return
             except Exception as error:  # the libraries raise types of their own

@@ -21,6 +21,7 @@ from lyra.store.accounts import Account
 __all__ = ["Effort", "Memory", "Recall", "Recalled"]
 
 FRESH = 12  # so few items without a vector are embedded on the spot; more wait for the job
+_AREAS: dict[str, Areas] = {}  # by model; they depend on nothing else
 
 
 class Recall:
@@ -29,7 +30,6 @@ class Recall:
         self._embedder = embedder
         self._indexer = indexer
         self._catalogs: dict[int, Catalog] = {}
-        self._areas: dict[str, Areas] = {}
         self._preparing = asyncio.Lock()
 
     async def warm(self, account: Account) -> None:
@@ -105,9 +105,9 @@ class Recall:
         async with self._preparing:
             await self._embedder.ready()
             model = self._embedder.model
-            if model not in self._areas:
-                self._areas = {model: await Areas.seen_by(self._embedder)}
-            return self._areas[model]
+            if model not in _AREAS:
+                _AREAS[model] = await Areas.seen_by(self._embedder)
+            return _AREAS[model]
 
     def _catalog(self, account: Account) -> Catalog:
         catalog = self._catalogs.get(account.id)
