@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from benchmarks.recall.trials import Trial
+from benchmarks.recall.trials import SMALL, Trial
 from lyra.memory.recall.ranker import Weights
 from lyra.memory.recall.relevance import CLUES, clues
 from lyra.memory.recall.signals import SIGNALS, measure
@@ -23,9 +23,13 @@ RANKING = {
     "how_many": 10,
     "why": 10,
 }
-RELEVANCE = {"any": 0.02, "lookup": 0.1, "request": 0.1, "by_date": 0.1}
-OWN_WEIGHT = 2.0  # our cases are few, and the only ones in which a user talks to Lyra
-KEPT = 0.97  # of the evidence in the top ten, the share that each half of the cut-off lets through
+RELEVANCE = {"any": 0.2, "by_date": 0.1} | dict.fromkeys(
+    ("lookup", "request", "personal", "impersonal", "remark", "hers", "follow_up"), 3
+)
+# Our cases are few, and the only ones in which a user talks to Lyra.
+WEIGHTS = {"own": 2.0, SMALL: 1.0}
+# Of each set's evidence in the top ten, the share that each half of the cut-off lets through.
+KEPT_RELATED, KEPT_BEHIND = 0.975, 0.99
 STEPS = (0.15, 0.3, 0.6, 1, 1, 1, 1, 1, 1)
 
 
@@ -47,33 +51,37 @@ def examples(trials: list[Trial]) -> list[Example]:
         if pool := trial.pool if trial.pool.size else None:
             places = [(item.session_id, item.position) for item in pool.items]
             evidence = np.array([place in trial.question.evidence for place in places], float)
-            weight = OWN_WEIGHT if trial.data_set == "own" else 1.0
+            weight = WEIGHTS.get(trial.data_set, 1.0)
             found.append(Example(trial, measure(pool), clues(pool), evidence, weight))
     return found
 
 
 def fit(cases: list[Example]) -> Weights:
-    answerable = [case for case in cases if case.evidence.any()]
+    # Among ten messages nearly any weights find the answer, so those teach only the cut-off.
+    answerable = [e for e in cases if e.evidence.any() and e.trial.data_set != SMALL]
     ranking = _newton(RANKING, len(SIGNALS), [(e, e.signals, _listwise(e)) for e in answerable])
 
     # The cut-off learns to tell evidence from the best hits of queries that have none.
-    rows, behind = [], []
+    rows, behind = [], defaultdict(list)
     for case in cases:
+        if "small_talk" in case.trial.pool.query.kinds:
+            continue  # cut by rule
         scores = case.signals @ (case.kinds(RANKING) @ ranking)
         top = np.argsort(-scores)[:10]
         if case.trial.question.evidence:
             top = top[case.evidence[top] > 0]
-            behind += list(scores.max() - scores[top])
+            behind[case.trial.data_set] += list(scores.max() - scores[top])
         rows.append((case, case.clues[top], _logistic(case, case.evidence[top])))
     relevance = _newton(RELEVANCE, len(CLUES), rows)
-    of_evidence = [
-        x @ (case.kinds(RELEVANCE) @ relevance) for case, x, _ in rows if case.evidence.any()
-    ]
+    related = defaultdict(list)
+    for case, x, _ in rows:
+        if case.evidence.any():
+            related[case.trial.data_set] += list(x @ (case.kinds(RELEVANCE) @ relevance))
     return Weights(
         _table(RANKING, SIGNALS, ranking),
         _table(RELEVANCE, CLUES, relevance),
-        round(float(np.quantile(np.concatenate(of_evidence), 1 - KEPT)), 3),
-        round(float(np.quantile(behind, KEPT)), 3),
+        round(min(float(np.quantile(each, 1 - KEPT_RELATED)) for each in related.values()), 3),
+        round(max(float(np.quantile(each, KEPT_BEHIND)) for each in behind.values() if each), 3),
     )
 
 
@@ -91,9 +99,15 @@ def _listwise(case: Example):
 
 
 def _logistic(case: Example, labels):
+    weight = case.weight
+    if case.trial.question.category == "untold":
+        weight *= 0.3  # it looks just like a question that has an answer, which must not be cut
+    elif case.trial.question.evidence and case.trial.data_set in WEIGHTS:
+        weight *= 3
+
     def derivatives(x, scores):
         p = 1 / (1 + np.exp(-scores))
-        return case.weight * (p - labels) @ x, case.weight * (x.T * (p * (1 - p))) @ x
+        return weight * (p - labels) @ x, weight * (x.T * (p * (1 - p))) @ x
 
     return derivatives
 
@@ -101,14 +115,18 @@ def _logistic(case: Example, labels):
 def _newton(penalties: dict, width: int, rows: list) -> np.ndarray:
     penalty = np.repeat(list(penalties.values()), width)
     weights = np.zeros(len(penalty))
+    by_kinds = defaultdict(list)
+    for case, x, derivatives in rows:
+        by_kinds[tuple(case.kinds(penalties))].append((x, derivatives))
     for step in STEPS:
-        sums = defaultdict(lambda: [0.0, 0.0])
-        for case, x, derivatives in rows:
-            kinds = case.kinds(penalties)
-            parts = derivatives(x, x @ (kinds @ weights.reshape(-1, width)))
-            sums[tuple(kinds)] = [a + b for a, b in zip(sums[tuple(kinds)], parts, strict=True)]
-        gradient = penalty * weights + sum(np.kron(k, g) for k, (g, _) in sums.items())
-        hessian = np.diag(penalty) + sum(np.kron(np.outer(k, k), h) for k, (_, h) in sums.items())
+        gradient, hessian = penalty * weights, np.diag(penalty).astype(float)
+        for kinds, alike in by_kinds.items():
+            summed = kinds @ weights.reshape(-1, width)
+            first, second = zip(*(derive(x, x @ summed) for x, derive in alike), strict=True)
+            own = np.flatnonzero(np.repeat(kinds, width))
+            count = len(own) // width
+            gradient[own] += np.tile(sum(first), count)
+            hessian[np.ix_(own, own)] += np.tile(sum(second), (count, count))
         weights -= step * np.linalg.solve(hessian, gradient)
     return weights.reshape(-1, width)
 

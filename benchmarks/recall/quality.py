@@ -9,6 +9,8 @@ from benchmarks.recall import fitting, trials
 from benchmarks.recall.trials import Trial
 from lyra.memory.recall.ranker import Weights, fitted, rank
 
+UNANSWERABLE = {"nothing": "unrelated queries", "untold": "questions on things never told"}
+
 
 def marks(trial: Trial, weights: Weights) -> dict[str, float]:
     """One question's results, by the row of the report that they count towards."""
@@ -17,13 +19,14 @@ def marks(trial: Trial, weights: Weights) -> dict[str, float]:
     passed = {place for place, hit in zip(places, hits, strict=True) if hit.relevant}
     evidence, name, category = trial.question.evidence, trial.data_set, trial.question.category
     if not evidence:
-        return {f"cut-off: unrelated queries that recall nothing, {name}": not passed}
+        return {f"cut-off: {UNANSWERABLE[category]} that recall nothing, {name}": not passed}
     found = set(evidence) & set(places)
     rows = {f"recall@10 {name}": len(found) / len(evidence)}
     if name == "own":
         rows[f"recall@10 own, {category}"] = len(found) / len(evidence)
         rows["evidence first, own"] = bool(places) and places[0] in evidence
-    if category == "current":
+        rows["cut-off: places in the top ten that pass, own"] = len(passed) / 10
+    if category == "current" and name == "own":
         newer, older = (places.index(p) if p in places else 10 for p in evidence[:2])
         rows["newer remark before the older, own"] = newer < older
     if found:

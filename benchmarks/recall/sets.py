@@ -3,12 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from itertools import cycle, islice
 from pathlib import Path
 
 from lyra.app import App
 from lyra.settings import load_settings
+from lyra.store.accounts import Account
 from lyra.turn.recording import PastMessage
 
 Place = tuple[str, int]  # a session's id, and a position in it
@@ -76,6 +78,30 @@ def _case(path: Path) -> Conversation:
     return Conversation(path.stem, sessions, questions, at)
 
 
+def beginnings(case: Conversation) -> list[Conversation]:
+    """A new user's stores: each session alone, and each piece of evidence alone."""
+    parts = [
+        {(session_id, position): message for position, message in enumerate(messages[:10])}
+        for session_id, messages in case.sessions.items()
+    ]
+    firsts = dict.fromkeys(q.evidence[0] for q in case.questions if q.evidence)
+    alone = [{place: case.sessions[place[0]][place[1]]} for place in firsts]
+    parts += [part for part in alone if all(m.role == "user" for m in part.values())]
+    unrelated = cycle(q for q in case.questions if not q.evidence)
+    stores = []
+    for number, part in enumerate(parts):
+        name = f"{case.name} part {number}"
+        moved = {place: (name, position) for position, place in enumerate(part)}
+        asked = [
+            replace(q, evidence=(moved[q.evidence[0]],))
+            for q in case.questions
+            if q.evidence and q.evidence[0] in moved and q.category != "by_date"
+        ]
+        asked += islice(unrelated, 1 if len(part) == 1 else 3)
+        stores.append(Conversation(name, {name: list(part.values())}, asked, case.now))
+    return stores
+
+
 def _time(text: str) -> datetime:
     return datetime.strptime(text, "%I:%M %p on %d %B, %Y").replace(tzinfo=UTC)
 
@@ -97,6 +123,6 @@ def open_app(home: Path, **env: str) -> App:
     return App(load_settings(quiet | env, home=home))
 
 
-def save(app: App, conversation: Conversation) -> None:
+def save(app: App, conversation: Conversation, account: Account | None = None) -> None:
     for session_id, messages in conversation.sessions.items():
-        app.recorder.session(app.owner, messages, session_id=session_id)
+        app.recorder.session(account or app.owner, messages, session_id=session_id)

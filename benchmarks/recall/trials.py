@@ -10,9 +10,10 @@ from benchmarks.recall.sets import Conversation, Question
 from lyra.llm.embedder import EmbedderUnavailable, Embedding
 from lyra.memory.recall import Effort, Recall
 from lyra.memory.recall.pool import Pool
+from lyra.store import accounts
 
 PROFILES = ("tokens", "vectors", "keywords")
-STRANGERS = "unrelated"  # our queries about nothing, put to the larger public stores
+SMALL = "small stores"  # our own cases again, in stores of 1 to 10 messages
 
 
 @dataclass
@@ -51,29 +52,37 @@ class _Reduced:
 async def gather(files: list[Path], stores: Path | None) -> dict[str, list[Trial]]:
     """By profile."""
     own = sets.own_cases()
-    unrelated = [q for case in own for q in case.questions if not q.evidence]
-    work = [("own", case) for case in own]
+    # Not the unanswerable questions about one's own life: these speakers may well answer them.
+    unrelated = [q for case in own for q in case.questions if q.category == "nothing"]
+    work = [("own", case.name, [case]) for case in own]
+    work += [(SMALL, case.name, sets.beginnings(case)) for case in own]
     for file in files:
         for number, talk in enumerate(sets.load(file)):
-            extra = [replace(q, category=STRANGERS) for q in unrelated[number::4]]
-            work.append((file.stem, replace(talk, questions=talk.questions + extra)))
+            asked = talk.questions + unrelated[number % 2 :: 2]
+            work.append((file.stem, talk.name, [replace(talk, questions=asked)]))
     trials = {profile: [] for profile in PROFILES}
     with tempfile.TemporaryDirectory() as scratch:
-        for data_set, talk in work:
-            await _ask(data_set, talk, (stores or Path(scratch)) / talk.name, trials)
+        for data_set, name, talks in work:
+            async for profile, question, pool in _ask(talks, stores or Path(scratch)):
+                trials[profile].append(Trial(data_set, name, question, pool))
     return trials
 
 
-async def _ask(data_set: str, talk: Conversation, home: Path, trials: dict) -> None:
+async def _ask(talks: list[Conversation], stores: Path):
+    """They share one data folder, with an account each."""
+    home = stores / talks[0].name
     new = not home.exists()
     async with sets.open_app(home).running() as app:
-        if new:
-            sets.save(app, talk)
+        people = [app.owner, *(accounts.ensure(app.store, t.name, t.now) for t in talks[1:])]
+        for account, talk in zip(people, talks, strict=True):
+            if new:
+                sets.save(app, talk, account)
         await app.settle(3600)
         for profile in PROFILES:
             recall = Recall(app.store, _Reduced(app.embedder, profile), app.indexer)
-            for q in talk.questions:
-                pool, _ = await recall.candidates(
-                    app.owner, q.text, talk.now, Effort(), earlier=q.earlier
-                )
-                trials[profile].append(Trial(data_set, talk.name, q, pool))
+            for account, talk in zip(people, talks, strict=True):
+                for q in talk.questions:
+                    pool, _ = await recall.candidates(
+                        account, q.text, talk.now, Effort(), earlier=q.earlier
+                    )
+                    yield profile, q, pool

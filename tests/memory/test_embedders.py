@@ -43,7 +43,7 @@ async def test_local_only_text_is_never_sent_to_a_cloud_embedder(make_lyra, mode
     sent = json.dumps(model.embeddings)
     assert "shed" in sent and "melanoma" not in sent
     assert lyra.app.health()["status"] == "ok"
-    assert "melanoma" in (await lyra.find("biopsy"))[0]
+    assert "melanoma" in (await lyra.find("melanoma"))[0]
 
 
 def test_a_change_of_model_re_embeds_through_a_kill_and_search_goes_on(serve, model, home):

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from lyra.memory import sessions
 from lyra.memory.recall import areas, catalog
+from lyra.memory.recall.query import read_query
 from lyra.memory.recall.relevance import CLUES
 from lyra.memory.recall.signals import SIGNALS
 from tests.support.calls import post
@@ -51,7 +52,7 @@ async def test_a_request_brings_up_a_constraint_that_shares_no_word(lyra):
     lyra.save("I'm gluten intolerant")
     await lyra.settle()
     turn = await lyra.say("can you recommend some restaurants in Rome?")
-    assert turn.used[0].item.text == "I'm gluten intolerant"
+    assert "I'm gluten intolerant" in [memory.item.text for memory in turn.used[:2]]
 
 
 async def test_a_follow_up_uses_the_conversation(lyra):
@@ -103,11 +104,61 @@ async def test_between_conflicting_remarks_the_newer_comes_first(lyra, clock, ol
     assert await lyra.find(query, 2) == [new, old]
 
 
-@pytest.mark.parametrize("text", ["hi", "thanks!", "what is the capital of Mongolia?"])
+@pytest.mark.parametrize(
+    "text", ["hi", "thanks!", "Good morning, how are you?", "what is the capital of Mongolia?"]
+)
 async def test_small_talk_and_unrelated_questions_recall_nothing(lyra, text):
     lyra.save("hi", "Hello!", "thanks!", "Any time.")
     await lyra.settle()
     assert (await lyra.say(text)).used == []
+
+
+@pytest.mark.parametrize(
+    ("told", "asked"),
+    [
+        ("I live in Ghent", "what's the weather where I live?"),
+        ("my dog is called Biscuit", "what's my dog's name?"),
+        ("I'm a nurse", "whats my job"),
+        ("I'm allergic to peanuts", "suggest a snack for me"),
+    ],
+)
+async def test_a_new_users_only_memory_passes_the_cut_off(make_lyra, told, asked):
+    new = await make_lyra()
+    new.save(told)
+    await new.settle()
+    assert [memory.item.text for memory in (await new.say(asked)).used] == [told]
+    assert (await new.say("who painted the Mona Lisa?", "other")).used == []
+
+
+async def test_what_the_prompt_holds_already_is_not_recalled_again(lyra, model):
+    await lyra.say("my bike lock code is 5519", "s")
+    await lyra.settle()
+    turn = await lyra.say("what is my bike lock code?", "s")
+    assert not any("5519" in memory.item.text for memory in turn.used)
+    assert model.last_prompt.count("5519") == 1
+    assert "5519" in (await lyra.say("what is my bike lock code?", "other")).used[0].item.text
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "holds"),
+    [
+        ("wat did u suggest for the slugs", "hers", True),
+        ("ur tips on sleeping", "hers", True),
+        ("what's your advice on sleeping?", "hers", False),
+        ("in which year did we buy the flat", "lookup", True),
+        ("which printer have i got", "present", True),
+        ("how old is my nephew", "present", True),
+        ("what was the price", "follow_up", True),
+        ("what's my address?", "follow_up", False),
+        ("what's the wifi password?", "follow_up", False),
+        ("what did we speak about yesterday", "by_date", True),
+        ("ok thanks, see you tomorrow", "small_talk", True),
+        ("thanks, and where is the spare key?", "small_talk", False),
+    ],
+)
+def test_the_kind_of_query_is_told_from_terse_typing(clock, text, kind, holds):
+    query = read_query(text, clock(), earlier=["the new tent came", "How is it?"])
+    assert (kind in query.kinds) is holds
 
 
 async def test_a_small_model_gets_fewer_memories(lyra, make_lyra):

@@ -2,22 +2,51 @@
 
 import re
 
+_SHORTHAND = {
+    "u": "you",
+    "ya": "you",
+    "ur": "your",
+    "r": "are",
+    "wat": "what",
+    "wht": "what",
+    "wen": "when",
+    "abt": "about",
+    "pls": "please",
+    "plz": "please",
+    "whatd": "what did",
+    "what'd": "what did",
+}
+_SHORT = re.compile(rf"(?<!\S)(?:{'|'.join(_SHORTHAND)})(?![^\s?!,])")
+
+
+def spelt_out(text: str) -> str:
+    """With "u", "ur" and the like written in full. Capitals are left: R is a language."""
+    return _SHORT.sub(lambda match: _SHORTHAND[match[0]], text)
+
 
 def _cue(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 
 
 _ASKS = _cue(
-    r"[?？]|^\W*(?:what|when|where|which|who|whose|why|how|did|do|does|have|has|is|are|was|were"
-    r"|tell me|remind me (?:of|what|when|where|who))\b|\b(?:whats|wheres|whos|whens)\b"
+    r"[?？]|^\W*(?:(?:and|but|so|ok|hey|in|on|at|for|from|to|with|about),? )?"
+    r"(?:what|when|where|which|who|whose|why|how)\b|^\W*(?:did|do|does|have|has|is|are|was|were"
+    r"|am i|tell me|remind me (?:of|what|when|where|who|how|why))\b"
+    r"|\b(?:whats|wheres|whos|whens|hows)\b"
+    r"|\b(?:what|when|where|which|who|why|how) (?:\w+ )?(?:did|do|does|is|was|are|were|am) "
+    r"(?:i|we|my|our|you|your)\b"
 )
 _YOUR_WORDS = (
-    r"(?:did|had|have|'d) (?:you|u) (?:\w+ )?(?:say|said|suggest|recommend|tell|told|advise"
-    r"|propose|give|gave|write|wrote|mention|explain|list|come up|draft|pick|call)\w*"
-    r"|(?<!would )(?<!do )(?:you|u)(?:'ve| had)? (?:said|suggested|recommended|told|advised"
+    r"(?:did|had|have|'d) you (?:\w+ )?(?:say|said|suggest|recommend|tell|told|advise"
+    r"|propose|give|gave|write|wrote|mention|explain|list|come up|draft|pick|call|teach|show"
+    r"|send|think|want me)\w*"
+    r"|(?<!would )(?<!do )you(?:'ve| had)? (?:said|suggested|recommended|told|advised"
     r"|proposed|gave|wrote|mentioned|explained|listed|came up"
-    r"|drafted|picked|showed|sent|shared)"
-    r"|(?:was|were) your (?:\w+ )?(?:advice|suggestion|recommendation|idea|tip|answer|plan|pick)s?"
+    r"|drafted|picked|showed|sent|shared|taught|had (?:\w+ ){1,2}(?:idea|tip|suggestion)s?)"
+    r"|(?:was|were) your (?!day|week|night|morning|evening|name)\w+"
+    # "What's your advice?" wants new advice.
+    r"|(?:^|(?:repeat|remind me|recap|remember)\b[^.?!]{0,12} )your (?:\w+ )?"
+    r"(?:advice|suggestion|recommendation|idea|tip|answer|plan|pick|list|recipe)s?"
 )
 _HER_WORDS = _cue(rf"\b(?:{_YOUR_WORDS})\b")
 _LOOKS_BACK = _cue(
@@ -36,14 +65,29 @@ _WANTS_ADVICE = _cue(
     r"|looking for)\b"
     r"|\b(?:what|which)(?:'s| is| are| would be) (?:some|a good|a great|good"
     r"|the (?:best|top|most))\b"
-    r"|^\W*(?:please )?(?:help|fix|write|improve|plan|find|give|make|pick|book|draft)\b"
+    r"|^\W*(?:please )?(?:help|fix|write|improve|plan|find|give|make|pick|book|draft|explain"
+    r"|translate|define|compose|create|calculate|convert|describe)\b"
 )
 _SPEAKS_OF_SELF = _cue(r"\b(?:i|im|ive|we|my|me|our)\b")
+_PLEASANTRY = (
+    r"hi+|hey+|hello|hiya|howdy|yo|sup|greetings|morning|afternoon|evening|night|goodnight|bye"
+    r"|goodbye|cheerio|cheers|thanks?|thx|ty|ok|okay|k|yes|yeah|yep|no|nope|lol|(?:ha)+|hmm+|cool"
+    r"|great|nice|perfect|awesome|sorry|sure|see you|take care|how are you|how'?s it going"
+    r"|what'?s up|never mind|got it|sounds good|makes sense"
+)
+_PADDING = (
+    r"lyra|good|there|you|you're|are|so|very|much|most|really|a|lot|that|that's|thats|it|is|was"
+    r"|for|now|all|and|the|again|today|later|soon|tomorrow|doing|kind|works|worked|helps?|helped"
+    r"|helpful|oh|well|then"
+)
+_PLEASANTRIES = _cue(rf"\b(?:{_PLEASANTRY})\b")
+_PADDED = _cue(rf"\b(?:{_PADDING})(?![\w'])|\W")
 _WHEN = _cue(r"^\W*(?:\w+,? )?when\b|\bhow long\b|\b(?:what|which) (?:date|day|month|year|time)\b")
 _HOW_MANY = _cue(r"\bhow (?:many|much|old|often)\b|\b(?:number|code|price|size)\b")
 _WHY = _cue(r"\bwhy\b|\b(?:reason|inspire|motivat)")
 _PAST = _cue(
-    r"\b(?:did|was|were|had|used to|before|previous(?:ly)?|originally|first|old|ever|has|have)\b"
+    r"\b(?:did|was|were|had|used to|before|previous(?:ly)?|originally|first|(?<!how )old|ever"
+    r"|ha(?:s|ve) (?:\w+ ){0,2}(?:been|\w+ed|done|gone|seen|made))\b"
 )
 _POINTS_BACK = _cue(
     r"^\W*(?:and|but|so|what about|how about)\b"
@@ -53,7 +97,7 @@ _POINTS_BACK = _cue(
 
 def asks_about_own_life(text: str) -> bool:
     """A question that only memory could answer."""
-    text = text[-500:]
+    text = spelt_out(text[-500:])
     own = _LOOKS_BACK.search(text) or (_ONES_OWN.search(text) and not _WANTS_ADVICE.search(text))
     return bool(own and _ASKS.search(text))
 
@@ -69,6 +113,24 @@ def looks_something_up(text: str) -> bool:
     if _WANTS_ADVICE.search(text):
         return False
     return bool(_ASKS.match(text.lstrip())) or not _SPEAKS_OF_SELF.search(text)
+
+
+def is_small_talk(text: str) -> bool:
+    """A greeting, thanks or a goodbye, and nothing else."""
+    rest, found = _PLEASANTRIES.subn(" ", text)
+    return bool(found) and not _PADDED.sub("", rest)
+
+
+def speaks_of_self(text: str) -> bool:
+    return bool(_SPEAKS_OF_SELF.search(text))
+
+
+def wants_advice(text: str) -> bool:
+    return bool(_WANTS_ADVICE.search(text))
+
+
+def asks(text: str) -> bool:
+    return bool(_ASKS.search(text))
 
 
 def asks_when(text: str) -> bool:

@@ -13,7 +13,7 @@ import numpy as np
 from lyra.llm.embedder import Embedder, Passage, Vectors, unit
 
 # The built-in embedder's mean cosine between phrases of different areas, and of the same area.
-UNRELATED, RELATED = 0.13, 0.38
+UNRELATED, RELATED = 0.17, 0.42
 SOFTNESS = 0.05  # on that scale; lower puts a text more firmly in a single area
 
 
@@ -43,6 +43,10 @@ class Areas:
 
     def overlap(self, vectors: Vectors, query: Vectors) -> Vectors:
         return np.sqrt(self._shares(vectors)) @ np.sqrt(self._shares(query))
+
+    def same(self, vectors: Vectors, query: Vectors) -> Vectors:
+        """Unlike `overlap`, low for two texts that both belong nowhere in particular."""
+        return np.asarray(self._shares(vectors) @ self._shares(query))
 
     def _shares(self, vectors: Vectors) -> Vectors:
         # A vector at a time: one large product would wake BLAS threads, which then spin.

@@ -18,15 +18,26 @@ _ABOUT_TALK = frozenset(
     terms(
         "say tell talk discuss chat mention remember recall remind know suggest recommend advise "
         "advice conversation happen thing anything something earlier please thanks thank hi hey "
-        "hello ok okay yes yeah lyra kind type"
+        "hello ok okay yes yeah lyra kind type recap"
     )
 )
+
+# Beside a date these too only ask what was said; elsewhere they are topics.
+_GOING_OVER = frozenset(terms("speak cover go ask summarise summarize summary"))
+# A question made only of these, such as "what was the reason?", leaves its subject unsaid.
+_VAGUE = frozenset(
+    terms(
+        "name call number code address date day time price cost much many long old cause reason "
+        "result outcome problem answer size exactly else next get make need ask want go use pay"
+    )
+)
+Word = tuple[int, int, tuple[str, ...]]  # start, end and terms
 
 
 @dataclass(frozen=True)
 class Query:
     text: str  # what is embedded
-    words: Sequence[tuple[int, int, tuple[str, ...]]]  # of `text`: start, end and terms
+    words: Sequence[Word]  # of `text`
     emphasis: Mapping[str, float]  # each term, and how much it counts
     speakers: frozenset[str]
     period: tuple[float, float] | None
@@ -40,7 +51,7 @@ def read_query(
     """`names` are the speakers in memory. `earlier` is the last exchange, the user's part first."""
     if len(asked) > MAX_CHARS:  # around a paste, the question is at one end
         asked = f"{asked[: MAX_CHARS // 2]} {asked[-MAX_CHARS // 2 :]}"
-    asked = asked.replace("’", "'")
+    asked = questions.spelt_out(asked.replace("’", "'"))
     text, speakers = _as_the_speaker(asked, names)
     days = periods(text, now.date())
     own = [
@@ -49,19 +60,22 @@ def read_query(
         if not any(period.start <= word[0] < period.end for period in days)
     ]
     kinds = _kinds(asked, named=bool(speakers))
-    if days and not own and "lookup" in kinds:
+    if days and "lookup" in kinds and all(_GOING_OVER.issuperset(word[2]) for word in own):
         kinds = {"by_date"} | (kinds & {"hers"})
+    if questions.is_small_talk(asked):
+        kinds.add("small_talk")
     # A date's own words count a little: the message may have spelt it out.
     emphasis = dict.fromkeys(_terms(text), 0.3)
     emphasis |= {term: 1.0 for _, _, found in own for term in found}
 
-    if earlier and "by_date" not in kinds and len(own) <= 3 and questions.points_back(asked):
+    if earlier and not kinds & {"by_date", "small_talk"} and _follows_up(asked, own):
         lead, reply = earlier[0][-200:], " ".join(earlier[1:])[:200]
         text = f"{lead} {text}"
         carried = dict.fromkeys(_terms(reply)[:6], CARRIED / 2) | dict.fromkeys(
             _terms(lead), CARRIED
         )
         emphasis = carried | emphasis
+        kinds = (kinds - {"impersonal"}) | {"follow_up"}
 
     strongest = sorted(emphasis, key=emphasis.__getitem__, reverse=True)[:MAX_TERMS]
     period = None
@@ -78,7 +92,14 @@ def read_query(
     )
 
 
-def _topical(text: str) -> list[tuple[int, int, tuple[str, ...]]]:
+def _follows_up(asked: str, own: Sequence[Word]) -> bool:
+    if questions.points_back(asked):
+        return len(own) <= 3
+    vague = all(_VAGUE.issuperset(word[2]) for word in own)
+    return vague and questions.asks(asked) and not re.search(r"(?i)\b(?:my|our|me|your)\b", asked)
+
+
+def _topical(text: str) -> list[Word]:
     return [word for word in words(text) if not _ABOUT_TALK.issuperset(word[2])]
 
 
@@ -105,10 +126,20 @@ def _as_the_speaker(text: str, names: Collection[str]) -> tuple[str, frozenset[s
     return text, frozenset(named if both else named[:1])
 
 
+def _stance(asked: str, *, named: bool) -> str:
+    """A question about the world must match a memory more closely than one about oneself."""
+    if not questions.asks(asked) and not questions.wants_advice(asked):
+        return "remark"
+    personal = named or questions.speaks_of_self(asked) or questions.asks_for_her_words(asked)
+    return "personal" if personal else "impersonal"
+
+
 def _kinds(asked: str, *, named: bool) -> set[str]:
+    stance = _stance(asked, named=named)
     if not named and not questions.looks_something_up(asked):
-        return {"request"}
+        return {"request", stance}
     tests = {
+        stance: True,
         "lookup": True,
         "hers": questions.asks_for_her_words(asked),
         "when": questions.asks_when(asked),

@@ -17,7 +17,9 @@ from lyra.memory.recall.signals import SIGNALS, measure
 
 SHOWN_SHARE = 0.01  # a signal that adds less is left out of `why`
 RIVALS = 10  # how far down the list conflicting remarks are put in order
-RESTATED, CHANGED = 0.7, 0.35  # cosines: the same remark again; or near it, and says "now"
+RESTATED, CHANGED = 0.7, 0.38  # cosines: the same remark again; or near it, and says "now"
+MOST_LIFT = 4.0  # a remark further behind than this is about something else
+LITERAL = 8.0  # added to the score of a hit that has all the bare words searched for
 Table = Mapping[str, Mapping[str, float]]  # kind of query -> name -> weight
 
 
@@ -47,16 +49,30 @@ def rank(pool: Pool, weights: Weights, limit: int, kinds: Collection[str] | None
     query = pool.query
     shares = measure(pool) * _summed(weights.ranking, query.kinds, SIGNALS)
     scores = shares.sum(axis=1)
-    rows = _distinct(pool, np.lexsort((-pool.at, -scores)).tolist(), max(limit, RIVALS), kinds)
+    complete = pool.coverage > 0.99
+    found = clues(pool)
+    clue = dict(zip(CLUES, found.T, strict=True))
+    related = found @ _summed(weights.relevance, query.kinds, CLUES)
+    relevant = complete | (related >= weights.least_relevance)
+    if "request" in query.kinds:  # advice must heed an allergy, however unlike the two texts are
+        relevant |= clue["bears_on_it"] >= 1
+    if "by_date" in query.kinds and not query.speakers:
+        relevant &= clue["right_day"] > 0
+    relevant &= scores >= scores.max() - weights.most_behind
 
-    related = clues(pool) @ _summed(weights.relevance, query.kinds, CLUES)
-    relevant = (related >= weights.least_relevance) & (scores >= scores.max() - weights.most_behind)
-    relevant &= bool(query.words or query.period)  # "hi" and "thanks" are about nothing
+    # An embedder makes little of a rare name or another script, so bare words are taken literally.
+    literal = complete & ({"lookup", "remark"} <= query.kinds)
+    shares = np.column_stack([shares, LITERAL * literal])
+    scores = shares.sum(axis=1)
+    relevant |= literal
+    relevant &= bool(query.words or query.period) and "small_talk" not in query.kinds
+
+    rows = _distinct(pool, np.lexsort((-pool.at, -scores)).tolist(), max(limit, RIVALS), kinds)
     lifts = _lift_newer(pool, rows[:RIVALS], scores) if query.kinds & {"present", "request"} else {}
 
     memories = []
     for row in rows:
-        parts = zip(SIGNALS, shares[row].tolist(), strict=True)
+        parts = zip((*SIGNALS, "has_every_word"), shares[row].tolist(), strict=True)
         why = {name: share for name, share in parts if abs(share) >= SHOWN_SHARE}
         score, wanted = float(scores[row]), bool(relevant[row])
         if row in lifts:
@@ -89,14 +105,23 @@ def _lift_newer(pool: Pool, rows: list[int], scores: Scores) -> dict[int, tuple[
     lifts: dict[int, tuple[int, float]] = {}
     in_order = sorted(told, key=lambda row: (pool.at[row], pool.items[row].id))
     for index, row in enumerate(in_order):
-        item = pool.items[row]
-        needed = CHANGED if item.traits & Trait.CHANGE else RESTATED
         to_pass = {
             older: scores[older] + lifts.get(older, (0, 0.0))[1] - scores[row] + SHOWN_SHARE
             for older in in_order[:index]
-            if pool.items[older].name == item.name and pool.alike(row, older) >= needed
+            if _may_replace(pool, row, older, scores[older] - scores[row])
         }
         rival = max(to_pass, key=to_pass.__getitem__, default=None)
         if rival is not None and to_pass[rival] > SHOWN_SHARE / 2:
             lifts[row] = rival, float(to_pass[rival])
     return lifts
+
+
+def _may_replace(pool: Pool, newer: int, older: int, behind: float) -> bool:
+    if behind > MOST_LIFT or pool.items[newer].name != pool.items[older].name:
+        return False
+    alike = pool.alike(newer, older)
+    if not pool.items[newer].traits & Trait.CHANGE:
+        return alike >= RESTATED
+    # The more nearly the two tie as answers, the less alike they need to be.
+    needed = CHANGED - 0.04 * (MOST_LIFT - max(behind, 0))
+    return alike >= needed or bool(pool.counts[newer] @ pool.counts[older])  # or on a word asked
