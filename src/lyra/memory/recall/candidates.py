@@ -24,7 +24,7 @@ class Effort:
 
     each: int = 60  # candidates from words, and as many from vectors
     seeds: int = 15  # the best of each, whose neighbours are candidates too
-    postings: int = 5000  # common terms are left out of the search once this many are read
+    postings: int = 15_000  # common terms are left out of the search once this many are read
     exact: bool = False  # compare with every vector
 
 

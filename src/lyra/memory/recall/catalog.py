@@ -19,6 +19,7 @@ from lyra.store import search, vectors
 Ids = NDArray[np.int64]
 KINDS = ("message", "fact", "note", "document")
 RESCORED = 1500  # how many of the nearest by sign bits get a real cosine
+_BLOCK = 256  # so many vectors stay in the processor's cache as floats
 _ROW = np.dtype(
     [("id", "i8"), ("twin", "i8"), ("traits", "i4"), ("kind", "i1"), ("alive", "?"), ("seen", "?")]
 )
@@ -76,10 +77,13 @@ class Catalog:
             apart[~self["seen"]] = np.iinfo(np.uint16).max
             rows = np.argpartition(apart, RESCORED)[:RESCORED]
             rows = rows[self["seen"][rows]]
-        near = self._vectors[rows].astype(np.float32)
-        # Not `@`: at this size it wakes BLAS threads, which spin on after the search is over.
-        lengths = np.sqrt(np.einsum("ij,ij->i", near, near)).clip(1e-9)
-        ids: Ids = self["id"][rows[np.argsort(-np.einsum("ij,j->i", near, query) / lengths)]]
+        cosines = np.empty(len(rows), np.float32)
+        for start in range(0, len(rows), _BLOCK):
+            near = self._vectors[rows[start : start + _BLOCK]].astype(np.float32)
+            # Not `@`: it can wake BLAS threads, which spin on after the search is over.
+            lengths = np.sqrt(np.einsum("ij,ij->i", near, near)).clip(1e-9)
+            cosines[start : start + _BLOCK] = np.einsum("ij,j->i", near, query) / lengths
+        ids: Ids = self["id"][rows[np.argsort(-cosines)]]
         return ids
 
     def pick(

@@ -21,8 +21,9 @@ def signal(function: Signal) -> Signal:
 
 
 def _z(values: Scores) -> Scores:
+    apart = values - values.sum() / len(values)
     # The floor keeps a handful of equally poor candidates from looking far apart.
-    return np.asarray((values - values.mean()) / (values.std() + 0.03))
+    return np.asarray(apart / (np.sqrt(apart @ apart / len(apart)) + 0.03))
 
 
 def _lent(pool: Pool, offset: int) -> Scores:
