@@ -15,10 +15,11 @@ from lyra.memory.recall.candidates import Effort
 
 UNPRUNED = Effort(exact=True, postings=10**9)
 PARTS = ("server", "peers", "large", "pruning")
+TIMED = 200  # questions; recall is scored on them all
 
 
 async def in_process(
-    home: Path, conversations: list[sets.Conversation], effort: Effort
+    home: Path, conversations: list[sets.Conversation], effort: Effort, most: int | None = TIMED
 ) -> tuple[list[float], float]:
     """Seconds for each question, and the percentage of evidence in the top 10."""
     asked = [(question, c.now) for c in conversations for question in c.questions]
@@ -27,14 +28,14 @@ async def in_process(
     seconds, shares = [], []
     async with sets.open_app(home).running() as app:
         await app.settle(60)
-        for question, now in [asked[-1], *asked]:
+        for question, now in [asked[-1], *asked[:most]]:
             started = time.perf_counter()
             found = await app.recall.search(app.owner, question.text, 10, now=now, effort=effort)
             seconds.append(time.perf_counter() - started)
             if found.degraded:
                 raise SystemExit(f"Recall was degraded: {found.degraded}")
             places = {(m.item.session_id, m.item.position) for m in found.memories}
-            shares.append(len(places & question.evidence) / max(len(question.evidence), 1))
+            shares.append(len(places.intersection(question.evidence)) / len(question.evidence))
     return seconds[1:], 100 * float(np.mean(shares[1:]))  # the first warms it up
 
 
@@ -49,15 +50,22 @@ def main(args: argparse.Namespace) -> bool:
     conversations = sets.load(args.data)
     queries = [question.text for c in conversations for question in c.questions]
     np.random.default_rng(0).shuffle(queries)
+    queries = queries[:TIMED]
     homes = {size: stores.built(args.folder, conversations, size) for size in (0, args.size)}
     if "large" in args.parts:
-        homes[10 * args.size] = stores.built(args.folder, conversations, 10 * args.size)
+        large = 10 * args.size
+        homes[large] = stores.built(args.folder, conversations, large, quick=True)
     for size in filter(None, homes):
         print(f"Built at {size:,}:", json.loads((homes[size] / "built.json").read_bytes()))
 
-    def lyra(size: int, effort: Effort, label: str = "in process") -> tuple[float, float]:
-        seconds, recall = asyncio.run(in_process(homes[size], conversations, effort))
-        return row(f"Lyra {label}, {size:,}", seconds, f"recall@10 {recall:.1f}"), recall
+    def lyra(size: int) -> float:
+        seconds, _ = asyncio.run(in_process(homes[size], conversations, Effort()))
+        return row(f"Lyra in process, {size:,}", seconds)
+
+    def recall(size: int, effort: Effort, label: str) -> float:
+        seconds, share = asyncio.run(in_process(homes[size], conversations, effort, None))
+        row(f"Lyra {label}, {size:,}", seconds, f"recall@10 {share:.1f}")
+        return share
 
     def served(size: int) -> tuple[float, float]:
         run = serving.measure(homes[size], queries)
@@ -67,13 +75,13 @@ def main(args: argparse.Namespace) -> bool:
     print(
         "\n| What, and other messages | Queries | p50 ms | p95 ms | Load | |\n" + "|---" * 6 + "|"
     )
-    p50, recall = lyra(args.size, Effort())
+    p50 = lyra(args.size)
     targets: list[tuple[str, float, float | None]] = []
     if "server" in args.parts:
         targets.append(("server's peak MB", served(args.size)[1], 600))
     if "peers" in args.parts:
         python, folder = peers.environment(args.folder, args.uv), peers.corpus(homes[args.size])
-        times = peers.measure(python, "chroma", folder, queries[:200])
+        times = peers.measure(python, "chroma", folder, queries)
         times |= peers.measure(python, "mem0", folder, queries[:10])
         for key, label, most in (
             ("chroma", "Chroma", 2),
@@ -83,13 +91,13 @@ def main(args: argparse.Namespace) -> bool:
             theirs = row(f"{label}, {args.size:,}", times[key])
             targets.append((f"p50 over that of {label}", p50 / theirs, most))
     if "large" in args.parts:
-        targets.append(("p50 at ten times the size", lyra(10 * args.size, Effort())[0] / p50, 8))
+        targets.append(("p50 at ten times the size", lyra(10 * args.size) / p50, 8))
         if "server" in args.parts:
             served(10 * args.size)
     if "pruning" in args.parts:
-        unpruned = lyra(args.size, UNPRUNED, "unpruned")[1]
-        targets.append(("points of recall lost to pruning", unpruned - recall, 1))
-        lyra(0, Effort())
+        lost = recall(args.size, UNPRUNED, "unpruned") - recall(args.size, Effort(), "pruned")
+        targets.append(("points of recall lost to pruning", lost, 1))
+        recall(0, Effort(), "pruned")
 
     print()
     for label, value, most in targets:

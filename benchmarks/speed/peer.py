@@ -4,6 +4,7 @@ FOLDER holds texts.json, vectors.npy and the models. The store is made there on 
 Queries come as JSON on standard input, and their times in seconds go to standard output.
 """
 
+import atexit
 import hashlib
 import json
 import os
@@ -89,6 +90,11 @@ def mem0(folder: Path) -> dict[str, Search]:
         {"llm": unused, "embedder": unused, "vector_store": {"provider": "qdrant", "config": local}}
     )
     memory.embedding_model = LeanEncoder(folder)
+    client = memory.vector_store.client
+    atexit.register(client.close)
+    # Loading would otherwise wait for the disk after every row. Searches never read this file.
+    rows = client._client.collections[memory.collection_name].storage.storage
+    rows.executescript("PRAGMA synchronous=OFF; PRAGMA journal_mode=MEMORY")
     for numbers, texts, vectors in to_add(folder, "mem0"):
         # The rows that add(infer=False) writes, in batches and without its history table.
         at = "2023-01-01T00:00:00+00:00"

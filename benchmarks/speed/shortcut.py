@@ -2,11 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from itertools import chain
+
+from sqlalchemy import Connection
 
 from benchmarks.speed.filler import Chat
 from lyra.language.traits import Trait
 from lyra.memory.slicing import sliced
 from lyra.store.items import Item
+
+ROWS_A_STATEMENT = 1000
 
 
 class Shortcut:
@@ -33,3 +38,12 @@ class Shortcut:
                 traits=traits | (hers if role == "assistant" else 0),
                 twin=first * len(self._read) + second,
             )
+
+
+def insert(db: Connection, table: str, columns: Sequence[str], rows: Sequence[tuple]) -> None:
+    """Many rows a statement, since SQLite's text index is flushed after each one."""
+    names, marks = ", ".join(f'"{c}"' for c in columns), f"({','.join('?' * len(columns))})"
+    for start in range(0, len(rows), ROWS_A_STATEMENT):
+        some = rows[start : start + ROWS_A_STATEMENT]
+        statement = f"INSERT INTO {table} ({names}) VALUES {','.join([marks] * len(some))}"
+        db.exec_driver_sql(statement, tuple(chain.from_iterable(some)))

@@ -18,13 +18,14 @@ from sqlalchemy import select
 
 from benchmarks.recall import sets
 from benchmarks.speed import filler
-from benchmarks.speed.shortcut import Shortcut
+from benchmarks.speed.shortcut import Shortcut, insert
 from lyra.app import App
 from lyra.llm import hub, minilm
 from lyra.llm.embedder import Passage
 from lyra.memory.journal import NewMessage
 from lyra.memory.packing import from_bytes, pack, to_int8
-from lyra.store import items, schema, vectors
+from lyra.store import schema, vectors
+from lyra.store.items import Item
 from lyra.store.vectors import Packed
 
 SESSIONS_A_COMMIT = 500
@@ -100,7 +101,7 @@ def _mix(
     sessions = heapq.merge(talks, chats, key=lambda session: session[0])
 
     shortcut = Shortcut(texts, talks[0][0]) if quick else None
-    i = schema.items.c
+    i, owner, model = schema.items.c, app.owner.id, app.embedder.model
     last = count = 0
     journal_seconds = vector_seconds = 0.0
     while batch := list(islice(sessions, SESSIONS_A_COMMIT)):
@@ -122,7 +123,8 @@ def _mix(
         with app.store.write() as db:
             for name, messages in new.items():
                 count += len(app.journal.append(db, app.owner, name, messages))
-            items.add(db, app.jobs, app.owner.id, direct)
+            columns = ("account_id", "embedded_by", *Item._fields[:-1])
+            insert(db, "items", columns, [(owner, model, *item[:-1]) for item in direct])
             count += len(direct)
         journal_seconds += time.perf_counter() - started
 
@@ -130,15 +132,22 @@ def _mix(
             added = select(i.id, i.session_id, i.position, i.slice).where(i.id > last)
             rows = db.execute(added.order_by(i.id)).all()
         last = rows[-1].id
-        made = {row.id: real[row[1:]] for row in rows if row.session_id not in pairs}
-        joined = {r.id: pairs[r.session_id][r.position] for r in rows if r.session_id in pairs}
+        made = {row[0]: real[row[1:]] for row in rows if row[1] not in pairs}
+        joined = {key: pairs[name][place] for key, name, place, _ in rows if name in pairs}
         both = np.array(list(joined.values()), dtype=int).reshape(-1, 2)
         sums = [to_int8(each[both].sum(axis=1)) for each in (plain, in_context)]
+        bulk = []
         for (item_id, (a, b)), one, other in zip(joined.items(), *sums, strict=True):
             words = packed[a].words + packed[b].words
-            made[item_id] = Packed(one.tobytes(), other.tobytes(), words)
+            both_ways = Packed(one.tobytes(), other.tobytes(), words)
+            if quick:
+                bulk.append((owner, model, item_id, *both_ways))
+            else:
+                made[item_id] = both_ways
         started = time.perf_counter()
-        vectors.save(app.store, app.owner.id, app.embedder.model, made)
+        vectors.save(app.store, owner, model, made)
+        with app.store.write() as db:
+            insert(db, "vectors", ("account_id", "model", "item_id", *Packed._fields), bulk)
         vector_seconds += time.perf_counter() - started
         print(f"{count:,} messages, {count / journal_seconds:,.0f} a second", flush=True)
     return {
