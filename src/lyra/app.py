@@ -15,15 +15,19 @@ from lyra.llm.gateway import Gateway
 from lyra.llm.minilm import MiniLM
 from lyra.llm.protocol import Backend
 from lyra.llm.remote_embedder import RemoteEmbedder
+from lyra.memory.facts import Facts, reader
+from lyra.memory.facts.reader import Reader
 from lyra.memory.indexer import Indexer
-from lyra.memory.journal import Journal
+from lyra.memory.journal import READ_JOB, Journal
 from lyra.memory.recall import Recall
 from lyra.settings import EMBEDDED, Role, Settings
 from lyra.store import Store, accounts, traces
 from lyra.store.items import INDEX_JOB
 from lyra.store.jobs import Job, Jobs
-from lyra.store.worker import Worker
+from lyra.store.receipts import Undoing
+from lyra.store.worker import Handler, Worker
 from lyra.turn.context import Services
+from lyra.turn.listening import Listening
 from lyra.turn.plain import Plain
 from lyra.turn.recording import Recorder
 from lyra.turn.runner import PRUNE_JOB, Runner
@@ -46,19 +50,32 @@ class App:
         # Set only if it speaks. In any other role it is not fetched until it is first needed.
         self.embedded = embedded if EMBEDDED in settings.roles[Role.SPEAK] else None
         self.gateway = Gateway(backends, settings, clock)
-        self.embedder: Embedder = MiniLM(settings.cache)
+        self.minilm = MiniLM(settings.cache)  # code's own judgements are fitted to this one
+        self.embedder: Embedder = self.minilm
         if name := settings.embed_backend:
             model = settings.embed_model or settings.backends[name].model
             self.embedder = RemoteEmbedder(self.gateway, name, model, clock)
 
-        self.journal = Journal(self.store, self.jobs)
+        self.facts = Facts(self.store, self.jobs, clock)
+        self.reader = Reader(
+            self.store, self.jobs, self.facts, self.gateway, self.minilm.at_hand, settings, clock
+        )
+        self.undoing = Undoing({reader.RECEIPT: self.reader.undo})
+        self.journal = Journal(self.store, self.jobs, [self.undoing.take_back, self.facts.withdraw])
         self.indexer = Indexer(self.store, self.embedder)
         self.recall = Recall(self.store, self.embedder, self.indexer)
-        services = Services(settings, self.recall, self.gateway)
+        listening = Listening(self.store, {"facts": self.reader.listen})
+        services = Services(settings, self.store, listening, self.recall, self.gateway)
         self.turns = Runner(self.store, self.jobs, self.journal, services, clock)
         self.plain = Plain(self.store, self.gateway)
-        self.recorder = Recorder(self.store, self.journal, self.turns, clock)
-        self._workers = [Worker(self.jobs, {INDEX_JOB: self.indexer.run, PRUNE_JOB: self._prune})]
+        self.recorder = Recorder(self.store, self.journal, self.turns, listening, clock)
+        quick: dict[str, Handler] = {
+            INDEX_JOB: self.indexer.run,
+            READ_JOB: self.reader.catch_up,
+            PRUNE_JOB: self._prune,
+        }
+        self._with_model: dict[str, Handler] = {reader.MODEL_JOB: self.reader.by_model}
+        self._workers = [Worker(self.jobs, quick), Worker(self.jobs, self._with_model)]
 
     @asynccontextmanager
     async def running(self, *, warm: bool = True) -> AsyncIterator[Self]:
@@ -68,7 +85,7 @@ class App:
             self.embedder.start()
             if warm and self.embedded:
                 self.embedded.start()
-            await asyncio.to_thread(self._look_over_index)
+            await asyncio.to_thread(self._resume_work)
             if warm:
                 tasks.append(asyncio.create_task(self.recall.warm(self.owner)))
             tasks += [asyncio.create_task(worker.run()) for worker in self._workers]
@@ -79,6 +96,7 @@ class App:
             await asyncio.gather(*tasks, return_exceptions=True)
             await self.gateway.close()
             self.embedder.close()
+            self.minilm.close()
             self.store.close()
 
     async def settle(self, seconds: float) -> None:
@@ -103,13 +121,14 @@ class App:
         well = "unavailable" not in parts.values() and not jobs["failed"]
         return {"status": "ok" if well else "degraded", "parts": parts, "jobs": jobs}
 
-    def _look_over_index(self) -> None:
-        """The embedder may have changed, or come back, since the last start."""
+    def _resume_work(self) -> None:
+        """The embedder or a model may have changed, or come back, since the last start."""
         everyone = accounts.everyone(self.store)
         with self.store.write() as db:
             for account in everyone:
                 self.jobs.add(db, account.id, INDEX_JOB)
-        self.jobs.hasten([INDEX_JOB])
+                self.jobs.add(db, account.id, READ_JOB)
+        self.jobs.hasten([INDEX_JOB, READ_JOB, *self._with_model])
 
     async def _prune(self, job: Job) -> timedelta | None:
         def prune() -> bool:

@@ -39,6 +39,9 @@ class Hit:
     role: str | None
     name: str | None
     why: Mapping[str, float]
+    id: str
+    outdated: bool
+    muted: bool
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from tests.support.model_server import Cut, Gate, Status
 def test_a_session_starts_by_itself_and_can_be_continued(api, model):
     model.script("Hello, Ada.", "Still here.")
     first = say(api, "I am Ada")
-    assert (first["reply"], first["receipts"], first["degraded"]) == ("Hello, Ada.", [], None)
+    assert (first["reply"], first["degraded"]) == ("Hello, Ada.", None)
 
     say(api, "Are you there?", session_id=first["session_id"])
     assert "Hello, Ada." in model.last_prompt

@@ -131,8 +131,9 @@ class ModelServer:
 
     @property
     def env(self):
-        """The variables that make this Lyra's backend."""
-        return {"LLM_PRIMARY_URL": self.url, "LLM_PRIMARY_MODEL": "scripted"}
+        """The variables that make this Lyra's backend. No job eats its script."""
+        idle = {"NEOMEM_LLM": "none", "INTAKE_LLM": "none"}
+        return {"LLM_PRIMARY_URL": self.url, "LLM_PRIMARY_MODEL": "scripted", **idle}
 
     @property
     def last_prompt(self):

@@ -19,6 +19,8 @@ class Trait(IntFlag):
     ECHO = 2048  # her answer to a question about what the user had said; set by the journal
     HERS = 4096  # set by the journal
     REASON = 8192
+    QUOTED = 16384  # a fact that a message says too
+    FORMER = 32768  # a fact as it once was
 
 
 def _words(pattern: str) -> re.Pattern[str]:

@@ -52,6 +52,10 @@ class NoAnswer(BackendError):
         self.refused = bool(failures) and all(isinstance(f, Refused) for f in failures)
 
 
+class NoCapableModel(BackendError):
+    """Not an outage: trying again would change nothing."""
+
+
 def _admit(backend: Backend, *, local_only: bool) -> None:
     """The local-only rule. Every prompt and every text to embed passes here on its way out."""
     if local_only and not backend.local:
@@ -89,14 +93,25 @@ class Gateway:
                 failures.append(error)
         raise NoAnswer(failures)
 
-    async def complete(self, role: Role, build: Build) -> str:
-        """A whole reply for background work, which gives way to live turns."""
+    async def complete(
+        self, role: Role, build: Build, *, capable: bool = False, local_only: bool = False
+    ) -> str:
+        """A whole reply for background work, which gives way to live turns.
+
+        With `capable`, small models are passed over, and so are clouds if it is `local_only`.
+        """
         failures: list[BackendError] = []
         for lane in self._chain(role, failures):
             try:
+                if capable and local_only and not lane.backend.local:
+                    continue
+                if capable and (await lane.backend.limits()).small:
+                    continue
                 return await lane.when_free(partial(_collected, lane, build))
             except BackendError as error:
                 failures.append(error)
+        if capable and not failures:
+            raise NoCapableModel("no model that may do this is set up")
         raise NoAnswer(failures)
 
     async def embed(

@@ -5,7 +5,7 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -89,6 +89,15 @@ class MiniLM:
     async def embed(self, passages: Sequence[Passage], *, live: bool) -> list[Embedding]:
         self.start()
         return await asyncio.to_thread(lambda: [*map(self._ready().encode, passages)])
+
+    def at_hand(self) -> Callable[[Sequence[str]], Vectors] | None:
+        """A blocking way to plain vectors, for code that can also do without."""
+        self.start()
+        try:
+            encoder = self._ready()
+        except EmbedderUnavailable:
+            return None
+        return lambda texts: np.array([encoder.encode(Passage(text)).plain for text in texts])
 
     def close(self) -> None:
         self._closed.set()

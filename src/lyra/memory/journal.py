@@ -1,11 +1,11 @@
 """The journal: every message, verbatim. Edits add a branch and overwrite nothing."""
 
 import hmac
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, Select, and_, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Select, and_, delete, insert, select, update
 
 from lyra.clock import localize
 from lyra.language.questions import asks_about_own_life
@@ -15,10 +15,13 @@ from lyra.memory.slicing import sliced
 from lyra.store import Store, items, new_id
 from lyra.store.accounts import Account
 from lyra.store.jobs import Jobs
-from lyra.store.schema import messages
+from lyra.store.schema import messages, unread
 
 MAX_MESSAGE_CHARS = 1_000_000
 SPOKEN = ("user", "assistant")  # other roles are kept as given, but never recalled
+READ_JOB = "facts"
+# Told of the user's messages that have left the active branch.
+OnLeaving = Callable[[Connection, Account, Collection[str]], None]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,8 +83,9 @@ def first(db: Connection, account: Account, session_id: str) -> Entry | None:
 class Journal:
     """Writes join the caller's transaction, so a message and what is made of it land together."""
 
-    def __init__(self, store: Store, jobs: Jobs) -> None:
+    def __init__(self, store: Store, jobs: Jobs, on_leaving: Sequence[OnLeaving] = ()) -> None:
         self._store = store
+        self._on_leaving = on_leaving
         self._jobs = jobs
 
     def append(
@@ -118,10 +122,13 @@ class Journal:
             messages.c.position >= position,
             messages.c.active,
         )
-        left = db.scalars(
-            update(messages).where(later).values(active=False).returning(messages.c.id)
-        )
-        items.remove(db, account.id, left.all())
+        leaving = update(messages).where(later).values(active=False)
+        left = db.execute(leaving.returning(messages.c.id, messages.c.role)).all()
+        items.remove(db, account.id, [row.id for row in left])
+        if theirs := [row.id for row in left if row.role == "user"]:
+            db.execute(delete(unread).where(unread.c.message_id.in_(theirs)))
+            for tell in self._on_leaving:
+                tell(db, account, theirs)
 
     def resume_at(self, db: Connection, account: Account, entry: Entry) -> None:
         """Make `entry` the end of the active branch, going back to its branch if need be."""
@@ -149,8 +156,11 @@ class Journal:
         before: Entry | None,
         local_only: bool,
     ) -> None:
-        found = []
+        found, to_read = [], []
         for entry in entries:
+            if entry.role == "user":
+                place = {"message_id": entry.id, "at": entry.at, "position": entry.position}
+                to_read.append(place | {"account_id": account.id})
             if entry.role in SPOKEN:
                 marks = Trait(0)
                 if entry.role == "assistant":
@@ -171,3 +181,6 @@ class Journal:
                 )
             before = entry
         items.add(db, self._jobs, account.id, found)
+        if to_read:
+            db.execute(insert(unread), to_read)
+            self._jobs.add(db, account.id, READ_JOB)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from sqlalchemy import Connection, and_, exists, func, select, update
 
 from lyra.store.accounts import Account
-from lyra.store.schema import items, messages, sessions, turn_memories, turns
+from lyra.store.schema import facts, items, messages, sessions, statements, turn_memories, turns
 from lyra.store.vectors import WITHHELD
 
 _IN_LOCAL_SESSION = exists().where(
@@ -48,9 +48,26 @@ def set_local_only(db: Connection, account: Account, session_id: str, local_only
         .where(items.c.account_id == account.id, items.c.session_id.in_(touched))
         .values(local_only=its_own)
     )
+    _mark_facts(db, account, touched)
     released = and_(items.c.embedded_by.startswith(WITHHELD), ~items.c.local_only)
-    in_session = and_(items.c.account_id == account.id, items.c.session_id == session_id)
-    db.execute(update(items).where(in_session, released).values(embedded_by=""))
+    db.execute(
+        update(items).where(items.c.account_id == account.id, released).values(embedded_by="")
+    )
+
+
+def any_local(db: Connection, message_ids: Collection[str]) -> bool:
+    found = select(messages.c.id).where(messages.c.id.in_(message_ids), _LOCAL)
+    return db.scalar(found.limit(1)) is not None
+
+
+def _mark_facts(db: Connection, account: Account, session_ids: Collection[str]) -> None:
+    """A fact is local only if any message that it rests on is."""
+    sourced = select(statements.c.fact_id).join(messages).where(messages.c.account_id == account.id)
+    affected = sourced.where(messages.c.session_id.in_(session_ids))
+    local = facts.c.id.in_(sourced.where(_LOCAL))
+    db.execute(update(facts).where(facts.c.id.in_(affected)).values(local_only=local))
+    its_own = select(facts.c.local_only).where(facts.c.id == items.c.ref).scalar_subquery()
+    db.execute(update(items).where(items.c.ref.in_(affected)).values(local_only=its_own))
 
 
 def local_digests(db: Connection, account: Account, digests: Collection[bytes]) -> set[bytes]:

@@ -9,9 +9,10 @@ from lyra.language.periods import periods
 from lyra.language.slices import slices
 from lyra.language.terms import terms
 from lyra.language.traits import Trait, traits
-from lyra.store.items import Item
+from lyra.store.items import SCOPED, Item
 
 _NOT_WORDS = re.compile(r"[\s!?.,'’]+(?!\d)")
+_APART = ("fact", SCOPED)  # equal words in two of these are no repeat
 
 
 def span(first: date, last: date, zone: tzinfo | None) -> tuple[float, float]:
@@ -26,7 +27,7 @@ def sliced(kind: str, ref: str, text: str, at: datetime, marks: Trait, **rest: A
     for number, piece in enumerate(slices(text)):
         held, kinds = " ".join(terms(piece)), traits(piece) | marks
         bare = _NOT_WORDS.sub("", piece.casefold())
-        same = f"{kind} {rest.get('name')} {marks.value} {bare}".encode()
+        same = f"{ref if kind in _APART else kind} {rest.get('name')} {marks.value} {bare}".encode()
         twin = int.from_bytes(hashlib.blake2b(same, digest_size=7).digest())
         item = Item(
             kind, ref, number, piece, held, at.timestamp(), traits=kinds.value, twin=twin, **rest

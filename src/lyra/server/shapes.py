@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, PlainSerializer
 
 from lyra.memory.journal import MAX_MESSAGE_CHARS
 from lyra.memory.sessions import MAX_ID_CHARS
+from lyra.store import receipts
 from lyra.turn.context import TurnContext
 
 MAX_MESSAGES = 100_000
@@ -23,8 +24,13 @@ class Receipt(BaseModel):
     kind: str
     text: str
 
+    @classmethod
+    def of(cls, receipt: receipts.Receipt) -> "Receipt":
+        return cls(id=receipt.id, kind=receipt.kind, text=receipt.text)
+
 
 class Hit(BaseModel):
+    id: str
     kind: str
     text: str
     score: float
@@ -33,6 +39,8 @@ class Hit(BaseModel):
     position: int | None
     role: str | None
     name: str | None
+    outdated: bool
+    muted: bool
     why: dict[str, float] = Field(description="Each signal's share of the score")
 
 
@@ -50,7 +58,7 @@ class ChatReply(BaseModel):
             reply=turn.answer.shown,
             session_id=turn.message.session_id,
             turn_id=turn.id,
-            receipts=[],
+            receipts=[*map(Receipt.of, turn.noticed.receipts)],
             degraded=turn.answer.failure,
             cut=turn.answer.cut,
         )

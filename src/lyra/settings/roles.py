@@ -14,6 +14,7 @@ from lyra.settings.backends import (
 )
 
 OPENAI_EMBED_MODEL = "text-embedding-3-small"
+NONE = "NONE"
 Backends = Mapping[str, BackendSettings]
 
 
@@ -58,9 +59,12 @@ def read_roles(
 ) -> dict[Role, tuple[str, ...]]:
     known = [*backends, *([EMBEDDED] if embedded else [])]
     last = [FALLBACK] if FALLBACK in backends else []
-    roles = {}
+    roles: dict[Role, tuple[str, ...]] = {}
     for role in Role:
         chain = declared.listed_in(role) or _default_chain(backends, embedded)
+        if chain == [NONE] and role in (Role.FACTS, Role.SUMMARIES) and NONE not in known:
+            roles[role] = ()  # code does these alone
+            continue
         for name in chain:
             _require(role, name, known)
         roles[role] = tuple(dict.fromkeys(chain + last))

@@ -4,7 +4,7 @@ import secrets
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import Connection, insert, select, update
 
 from lyra.store.database import Store
 from lyra.store.schema import accounts
@@ -35,6 +35,10 @@ def ensure(store: Store, name: str, now: datetime) -> Account:
             )
             row = db.execute(new.returning(*_COLUMNS)).one()
     return Account(*row)
+
+
+def get(db: Connection, account_id: int) -> Account:
+    return Account(*db.execute(select(*_COLUMNS).where(accounts.c.id == account_id)).one())
 
 
 def everyone(store: Store) -> list[Account]:

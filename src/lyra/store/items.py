@@ -1,14 +1,15 @@
 """The one table of searchable things, which every package writes to."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, delete, insert, update
+from sqlalchemy import Connection, delete, insert, select, update
 
 from lyra.store.jobs import Jobs
 from lyra.store.schema import accounts, items
 
 INDEX_JOB = "index"
+SCOPED = "scoped"  # the kind of a fact outside the chat's scope
 
 
 class Item(NamedTuple):
@@ -51,3 +52,10 @@ def remove(db: Connection, account_id: int, refs: Any) -> None:
     if db.execute(delete(items).where(items.c.ref.in_(refs))).rowcount:
         this = update(accounts).where(accounts.c.id == account_id)
         db.execute(this.values(removals=accounts.c.removals + 1))
+
+
+def ids_of(db: Connection, refs: Collection[str]) -> list[int]:
+    asked, found = list(refs), list[int]()
+    for start in range(0, len(asked), 5000):
+        found += db.scalars(select(items.c.id).where(items.c.ref.in_(asked[start : start + 5000])))
+    return found

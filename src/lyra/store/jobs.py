@@ -107,8 +107,13 @@ class Jobs:
         self._release(job, state, attempts=job.attempts, delay=delay, error=error)
 
     def hasten(self, kinds: Collection[str]) -> None:
-        """Let waiting jobs of these kinds run now: what held them up may have been mended."""
+        """Let jobs of these kinds run now, failed ones too: the cause may have been mended."""
         with self._store.write() as db:
+            failed = delete(jobs).where(jobs.c.state == "failed", jobs.c.kind.in_(kinds))
+            for work in db.execute(
+                failed.returning(jobs.c.account_id, jobs.c.kind, jobs.c.key)
+            ).all():
+                self.add(db, *work)
             waiting = update(jobs).where(jobs.c.state == "waiting", jobs.c.kind.in_(kinds))
             db.execute(waiting.values(run_at=self._clock()))
 

@@ -6,11 +6,14 @@ from datetime import datetime
 
 from lyra.llm.gateway import Gateway
 from lyra.llm.protocol import Limits, Prompt, Retract, Text
+from lyra.memory.facts import Fact
 from lyra.memory.journal import Entry
 from lyra.memory.recall import Memory, Recall
 from lyra.settings import Settings
+from lyra.store import Store
 from lyra.store.accounts import Account
 from lyra.turn.answer import Answer
+from lyra.turn.listening import Listening, Noticed
 from lyra.turn.request import TurnRequest
 from lyra.turn.trace import Trace
 
@@ -44,6 +47,8 @@ class Composed:
 @dataclass(frozen=True)
 class Services:
     settings: Settings
+    store: Store
+    listening: Listening
     recall: Recall
     gateway: Gateway
 
@@ -60,8 +65,11 @@ class TurnContext:
     services: Services
     emit: Emit
     trace: Trace = field(default_factory=Trace)
+    # perceive
+    noticed: Noticed = field(default_factory=Noticed)
     # recall
     recalled: Sequence[Memory] | None = None  # None: memory was not searched
+    profile: Sequence[Fact] = ()
     # compose
     compose_for: Callable[[Limits], Composed] | None = None
     # speak

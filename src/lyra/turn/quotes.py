@@ -2,6 +2,8 @@
 
 from datetime import datetime
 
+from lyra.language.clean import one_line
+from lyra.memory.facts import Fact
 from lyra.memory.recall import Memory
 
 
@@ -14,4 +16,14 @@ def quote(memory: Memory, now: datetime, *, user: str = "the user", lyra: str = 
     item = memory.item
     speaker = lyra if item.role == "assistant" else item.name or user
     said = day(datetime.fromtimestamp(item.at, now.tzinfo))
-    return " ".join(f'- On {said}, {speaker} said: "{item.text}"'.split())
+    line = f'- On {said}, {speaker} said: "{item.text}"'
+    if memory.outdated:
+        stale = "; ".join(memory.outdated)
+        whole = len(stale) > 0.7 * len(item.text)
+        line += " (no longer true)" if whole else f' (no longer true: "{stale}")'
+    return " ".join(line.split())
+
+
+def fact_line(fact: Fact) -> str:
+    speaker = f"{fact.speaker}: " if fact.speaker else ""
+    return " ".join(f'- {speaker}"{one_line(fact.text, 300)}"'.split())

@@ -6,11 +6,13 @@ from datetime import datetime
 
 from lyra.clock import Clock, localize
 from lyra.errors import Conflict
-from lyra.memory import sessions
+from lyra.memory import journal, sessions
 from lyra.memory.journal import Journal, NewMessage
 from lyra.memory.sessions import Session
 from lyra.store import Store, new_id
 from lyra.store.accounts import Account
+from lyra.store.receipts import Receipt
+from lyra.turn.listening import EARLIER, Listening
 from lyra.turn.request import checked_message
 from lyra.turn.runner import Runner
 
@@ -24,10 +26,13 @@ class PastMessage:
 
 
 class Recorder:
-    def __init__(self, store: Store, journal: Journal, runner: Runner, clock: Clock) -> None:
+    def __init__(
+        self, store: Store, journal: Journal, runner: Runner, listening: Listening, clock: Clock
+    ) -> None:
         self._store = store
         self._journal = journal
         self._runner = runner
+        self._listening = listening
         self._clock = clock
 
     def exchange(
@@ -39,7 +44,7 @@ class Recorder:
         *,
         at: datetime | None = None,
         tz: str | None = None,
-    ) -> None:
+    ) -> Sequence[Receipt]:
         """Treated as if it had been a live turn."""
         said = {"user": checked_message(user), "assistant": assistant}
         tz = self._runner.zone(account, tz)
@@ -50,7 +55,11 @@ class Recorder:
             if text.strip()
         ]
         with self._store.write() as db:
-            self._journal.append(db, account, session_id, new)
+            history = journal.branch(db, account, session_id, last=EARLIER)
+            message = self._journal.append(db, account, session_id, new)[0]
+            local_only = sessions.get(db, account, session_id).local_only
+        hear = self._listening.hear
+        return hear(account, message, history, local_only=local_only, answered=True).receipts
 
     def session(
         self,

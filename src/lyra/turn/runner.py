@@ -17,11 +17,12 @@ from lyra.turn.answer import Answer
 from lyra.turn.context import Emit, Services, Started, TurnContext
 from lyra.turn.opening import find_session, open_turn
 from lyra.turn.parts.compose import compose
+from lyra.turn.parts.perceive import perceive
 from lyra.turn.parts.recall import recall
 from lyra.turn.parts.speak import speak
 from lyra.turn.request import TurnRequest, checked_message
 
-PARTS: Sequence[Callable[[TurnContext], Awaitable[None]]] = (recall, compose, speak)
+PARTS: Sequence[Callable[[TurnContext], Awaitable[None]]] = (perceive, recall, compose, speak)
 PRUNE_JOB = "prune"
 
 
@@ -45,6 +46,8 @@ class Runner:
             turn = await asyncio.to_thread(self._begin, account, session_id, request, emit)
             emit(Started(session_id, turn.id))
             if turn.answer.finish:  # a retry of what was answered already
+                given = self._services.listening.receipts_of
+                turn.noticed.receipts = await asyncio.to_thread(given, account, turn.message)
                 emit(Text(turn.answer.text))
                 return turn
             try:
@@ -116,7 +119,8 @@ class Runner:
                     at=now,
                     tz=turn.message.tz,
                     cut=answer.cut,
-                    local_only=bool(turn.composed and turn.composed.from_local_only),
+                    local_only=turn.noticed.local_only
+                    or bool(turn.composed and turn.composed.from_local_only),
                 )
                 reply_id = self._journal.append(db, account, turn.message.session_id, [reply])[0].id
             record = traces.TurnRecord(

@@ -7,14 +7,16 @@ from datetime import datetime
 
 from lyra.errors import LyraError
 from lyra.llm.embedder import Embedder, EmbedderUnavailable, Passage
+from lyra.memory import graph
 from lyra.memory.indexer import Indexer
 from lyra.memory.recall.areas import Areas
 from lyra.memory.recall.candidates import Effort, gather
 from lyra.memory.recall.catalog import Catalog
 from lyra.memory.recall.hits import Memory, Recalled
 from lyra.memory.recall.pool import Pool
-from lyra.memory.recall.query import read_query
+from lyra.memory.recall.query import Query, read_query, with_other_names
 from lyra.memory.recall.ranker import fitted, rank
+from lyra.memory.recall.standing import with_standing
 from lyra.store import Store
 from lyra.store.accounts import Account
 
@@ -51,18 +53,27 @@ class Recall:
         without: Collection[str] = (),
         local_only: bool = False,
         effort: Effort | None = None,
+        among: Collection[str] | None = None,
     ) -> Recalled:
         """Best first, one hit a message.
 
         `now` is in the user's zone. `earlier` is the exchange that the text follows, `without`
-        holds ids to pass over, and `local_only` keeps the text from a cloud embedder.
+        holds ids to pass over, and `local_only` keeps the text from a cloud embedder. With
+        `among`, only the things of those ids are searched, whatever their scope.
         """
         effort = effort or Effort(each=max(Effort.each, limit))
         pool, degraded = await self.candidates(
-            account, text, now, effort, kinds, earlier, without, local_only
+            account, text, now, effort, kinds, earlier, without, local_only, among
         )
-        hits = await asyncio.to_thread(rank, pool, fitted()[pool.profile], limit, kinds)
-        return Recalled(hits, degraded)
+        # What replaced a hit may be a fact, so it is fetched only where any kind will do.
+        present = not kinds and among is None and bool(pool.query.kinds & {"present", "request"})
+
+        def hits() -> list[Memory]:
+            ranked = rank(pool, fitted()[pool.profile], limit, kinds)
+            with self._store.read() as db:
+                return with_standing(db, ranked, now.date(), present=present, keep=without)[:limit]
+
+        return Recalled(await asyncio.to_thread(hits), degraded)
 
     async def candidates(
         self,
@@ -74,6 +85,7 @@ class Recall:
         earlier: Sequence[str] = (),
         without: Collection[str] = (),
         local_only: bool = False,
+        among: Collection[str] | None = None,
     ) -> tuple[Pool, str | None]:
         """What `search` ranks, and why only keywords could be used, if so."""
         areas = embedding = degraded = None
@@ -81,8 +93,18 @@ class Recall:
             areas = await self._prepared()
         except EmbedderUnavailable as error:
             degraded = str(error)
-        catalog = await asyncio.to_thread(self._catalog, account)
-        query = read_query(text, now, catalog.names, earlier)
+
+        def read() -> tuple[Catalog, Query]:
+            catalog = self._catalog(account)
+            query = read_query(text, now, catalog.names, earlier)
+            if among is not None:
+                return catalog, query
+            with self._store.read() as db:
+                private = self._embedder.local
+                names = graph.spread(db, account, query.text, query.speakers, private=private)
+            return catalog, with_other_names(query, names)
+
+        catalog, query = await asyncio.to_thread(read)
         try:
             if areas and self._embedder.local and len(without) < catalog.unembedded <= FRESH:
                 await self._indexer.embed_some(account.id, live=True)
@@ -96,7 +118,7 @@ class Recall:
         def pool() -> Pool:
             with self._store.read() as db:
                 engine = self._store.engine
-                found = gather(db, engine, catalog, query, embedding, effort, kinds, without)
+                found = gather(db, engine, catalog, query, embedding, effort, kinds, without, among)
             return Pool(found, query, embedding, areas)
 
         return await asyncio.to_thread(pool), degraded

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from lyra.llm.embedder import Embedding
 from lyra.memory.recall.catalog import Catalog
 from lyra.memory.recall.query import Query
-from lyra.store import search
+from lyra.store import items, search
 from lyra.store.engines.base import Engine
 from lyra.store.items import Item
 from lyra.store.vectors import Packed
@@ -44,9 +44,11 @@ def gather(
     effort: Effort,
     kinds: Collection[str] | None,
     without: Collection[str],
+    among: Collection[str] | None = None,
 ) -> Found:
     account_id = catalog.account_id
-    held = engine.term_counts(db, account_id, list(query.emphasis)) if query.emphasis else {}
+    asked = [*query.emphasis, *query.stand_ins]
+    held = engine.term_counts(db, account_id, asked) if asked else {}
     # As if the store held some more, since a few messages say little about what is rare.
     total = catalog.count + 50
     rarity = {
@@ -58,10 +60,13 @@ def gather(
     for term in sorted(held, key=held.__getitem__):
         postings += held[term]
         if postings <= effort.postings or not searched:
-            searched[term] = rarity[term]
+            searched[term] = rarity[query.stand_ins.get(term, term)]
 
     wide = 8 * effort.each  # repeats and questions are thinned out afterwards
-    by_words = engine.match(db, account_id, searched, wide) if searched else []
+    # Where only some items will do, the best matches may all be others.
+    matched = wide if among is None and (not kinds or "message" in kinds) else effort.postings
+    by_words = engine.match(db, account_id, searched, matched) if searched else []
+    only = None if among is None else items.ids_of(db, among)
     by_date = []
     if query.period:
         start, end = query.period
@@ -69,11 +74,12 @@ def gather(
         by_date.append(search.between(db, account_id, end, end + TOLD_WITHIN, effort.each))
     secondary = effort.each if "hers" in query.kinds else effort.each // 4
     with catalog.lock:
-        matches = [catalog.pick(by_words, effort.each, secondary, kinds)]
+        allowed = catalog.allowed(kinds, only)
+        matches = [catalog.pick(by_words, effort.each, secondary, allowed)]
         if embedding:
-            nearest = catalog.nearest(embedding.plain, exact=effort.exact)
-            matches.append(catalog.pick(nearest, effort.each, secondary, kinds))
-        dated = [catalog.pick(ids, effort.each, secondary, kinds) for ids in by_date]
+            nearest = catalog.nearest(embedding.plain, allowed, exact=effort.exact)
+            matches.append(catalog.pick(nearest, effort.each, secondary, allowed))
+        dated = [catalog.pick(ids, effort.each, secondary, allowed) for ids in by_date]
     seeds = [item_id for ids in matches for item_id in ids[: effort.seeds]]
     ids = set(search.neighbours(db, seeds, 2)).union(*matches, *dated)
     rows = [row for row in search.fetch(db, ids, catalog.model) if row[0].ref not in without]

@@ -15,13 +15,16 @@ from lyra.language.traits import Trait
 from lyra.llm.embedder import Vectors, unit
 from lyra.memory.packing import from_bytes, sign_bits, to_int8
 from lyra.store import search, vectors
+from lyra.store.items import SCOPED
 
 Ids = NDArray[np.int64]
-KINDS = ("message", "fact", "note", "document")
+Mask = NDArray[np.bool_]
+KINDS = ("message", "fact", "note", "document", SCOPED)
 RESCORED = 1500  # how many of the nearest by sign bits get a real cosine
 _BLOCK = 256  # so many vectors stay in the processor's cache as floats
 _ROW = np.dtype(
-    [("id", "i8"), ("twin", "i8"), ("traits", "i4"), ("kind", "i1"), ("alive", "?"), ("seen", "?")]
+    [("id", "i8"), ("twin", "i8"), ("traits", "i4"), ("kind", "i1")]
+    + [(flag, "?") for flag in ("alive", "seen", "usual")]
 )
 _SECONDARY = Trait.HERS | Trait.ONLY_ASKS
 
@@ -63,20 +66,29 @@ class Catalog:
         self.unembedded = self.count - int(self["seen"].sum())
         self.version = now
 
-    def nearest(self, query: Vectors, *, exact: bool = False) -> Ids:
+    def allowed(self, kinds: Collection[str] | None, among: Sequence[int] | None) -> Mask:
+        """The rows that a search may return. A fact gives way to the message that says it."""
+        if among is not None:
+            return np.isin(self["id"], among)
+        if not kinds:
+            return self["usual"]
+        of_kind = np.isin(self["kind"], [KINDS.index(kind) for kind in kinds])
+        return of_kind & self["usual"] if "message" in kinds else of_kind
+
+    def nearest(self, query: Vectors, allowed: Mask, *, exact: bool = False) -> Ids:
         """Ids by cosine, best first. In a large store, only the nearest by sign bits."""
         if self._vectors.shape[1] != len(query):
             return np.zeros(0, np.int64)
-        if exact or self._size <= RESCORED:
-            rows = np.flatnonzero(self["seen"])
+        usable = self["seen"] & allowed
+        if exact or np.count_nonzero(usable) <= RESCORED:
+            rows = np.flatnonzero(usable)
         else:
             apart = np.zeros(self._size, np.uint16)
             asked = sign_bits((query - self._centre)[None])[0]
             for plane, word in zip(self._bits, asked, strict=True):
                 apart += np.bitwise_count(plane[: self._size] ^ word)
-            apart[~self["seen"]] = np.iinfo(np.uint16).max
+            apart[~usable] = np.iinfo(np.uint16).max
             rows = np.argpartition(apart, RESCORED)[:RESCORED]
-            rows = rows[self["seen"][rows]]
         cosines = np.empty(len(rows), np.float32)
         for start in range(0, len(rows), _BLOCK):
             near = self._vectors[rows[start : start + _BLOCK]].astype(np.float32)
@@ -87,7 +99,7 @@ class Catalog:
         return ids
 
     def pick(
-        self, ranked: Sequence[int] | Ids, most: int, secondary: int, kinds: Collection[str] | None
+        self, ranked: Sequence[int] | Ids, most: int, secondary: int, allowed: Mask
     ) -> list[int]:
         """The first `most` statements of the user's, and `secondary` questions or words of hers.
 
@@ -96,8 +108,7 @@ class Catalog:
         if not self._size:
             return []
         rows = self._rows(ranked)
-        if kinds:
-            rows = rows[np.isin(self["kind"][rows], [KINDS.index(kind) for kind in kinds])]
+        rows = rows[allowed[rows]]
         newest_first = np.argsort(-rows)
         _, firsts = np.unique(self["twin"][rows[newest_first]], return_index=True)
         rows = rows[np.sort(newest_first[firsts])]
@@ -115,10 +126,14 @@ class Catalog:
         ids, traits, twins, kinds, names = zip(*rows, strict=True)
         start, self._size = self._size, self._size + len(rows)
         new = {"id": ids, "traits": traits, "twin": twins, "kind": [*map(KINDS.index, kinds)]}
+        new["usual"] = [
+            kind != SCOPED and not bits & Trait.QUOTED.value
+            for kind, bits in zip(kinds, traits, strict=True)
+        ]
         for name, column in self._columns.items():
             self._columns[name] = column = _grown(column, self._size)
             column[start : self._size] = new.get(name, name == "alive")
-        self.names |= set(filter(None, names))
+        self.names |= {n for n, kind in zip(names, kinds, strict=True) if n and kind != SCOPED}
         if self._centre.size:
             self._make_room(self._centre.size)
 

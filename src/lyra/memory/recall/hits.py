@@ -14,11 +14,14 @@ class Memory:
     score: float
     why: Mapping[str, float]  # each signal's share of the score
     relevant: bool = True  # worth a place in a prompt
+    outdated: tuple[str, ...] = ()  # its words that are true no longer
+    muted: bool = False  # "don't bring this up"
 
     def shown(self, tz: tzinfo) -> dict[str, Any]:
         """The public shape of a hit."""
         item = self.item
         return {
+            "id": item.ref,
             "kind": item.kind,
             "text": item.text,
             "score": round(self.score, 4),
@@ -27,6 +30,8 @@ class Memory:
             "position": item.position,
             "role": item.role,
             "name": item.name,
+            "outdated": bool(self.outdated),
+            "muted": self.muted,
             "why": {signal: round(share, 4) for signal, share in self.why.items()},
         }
 

@@ -60,10 +60,11 @@ class Pool:
         """How often each candidate holds each query term."""
         column = {term: index for index, term in enumerate(self.found.rarity)}
         counts = np.zeros((self.size, len(column)))
+        column |= {term: column[own] for term, own in self.query.stand_ins.items()}
         for row, item in enumerate(self.items):
             held = item.terms.split()
             for term in column.keys() & held:
-                counts[row, column[term]] = held.count(term)
+                counts[row, column[term]] += held.count(term)
         return counts
 
     @cached_property
@@ -125,6 +126,10 @@ class Pool:
         sizes = np.array([len(blob) // (8 * width) for blob in blobs])
         nearest = np.minimum.reduceat(apart, (sizes.cumsum() - sizes)[sizes > 0], axis=1)
         best[self.embedded[sizes > 0]] = np.cos(nearest.T * (np.pi / asked.shape[1]))
+        for index, word in enumerate(self.query.words):
+            if word[2][0] in self.query.stand_ins.values():  # another name is as good as the word
+                named = self.counts[:, columns[index]] > 0
+                best[named, index] = best[named, index].clip(0.6)
         return best
 
     @cached_property

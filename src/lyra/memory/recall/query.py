@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from lyra.language import questions
@@ -43,6 +43,7 @@ class Query:
     period: tuple[float, float] | None
     kinds: frozenset[str]
     now: float
+    stand_ins: Mapping[str, str] = field(default_factory=dict)  # a term, and the one it counts as
 
 
 def read_query(
@@ -90,6 +91,20 @@ def read_query(
         frozenset(kinds),
         now.timestamp(),
     )
+
+
+def with_other_names(query: Query, names: Mapping[str, str]) -> Query:
+    """`names` maps each to the query's word for the same being."""
+    stand_ins = {
+        term: own
+        for name, word in names.items()
+        for own in terms(word)[:1]
+        for term in terms(name)[:1]
+        if own in query.emphasis and term not in query.emphasis
+    }
+    if not stand_ins:
+        return query
+    return replace(query, text=f"{query.text} ({', '.join(names)})", stand_ins=stand_ins)
 
 
 def _follows_up(asked: str, own: Sequence[Word]) -> bool:

@@ -78,10 +78,10 @@ async def chat(body: Chat, http: Request, lyra: Lyra, account: Who) -> ChatReply
 @router.post("/ingest")
 def ingest(body: Exchange, lyra: Lyra, account: Who) -> Ingested:
     """Remember an exchange that took place elsewhere."""
-    lyra.recorder.exchange(
+    given = lyra.recorder.exchange(
         account, body.session_id, body.user_msg, body.assistant_msg, at=body.at, tz=body.tz
     )
-    return Ingested(receipts=[])
+    return Ingested(receipts=[*map(Receipt.of, given)])
 
 
 @router.get("/api/turns/{turn_id}")

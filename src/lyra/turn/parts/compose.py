@@ -1,7 +1,7 @@
 """Compose: the mouth's prompt, within the context of whichever backend gets it.
 
-What changes least comes first, so that a backend can reuse its cache: anchor, history, then one
-message with the clock and recall, then the user's message.
+What changes least comes first, so that a backend can reuse its cache: anchor, profile, history,
+then one message with the clock and recall, then the user's message.
 """
 
 import re
@@ -14,15 +14,17 @@ from lyra.identity import anchor
 from lyra.language.questions import asks_about_own_life
 from lyra.language.tokens import count_tokens, shorten
 from lyra.llm.protocol import Limits, Message
+from lyra.memory.facts import Fact
 from lyra.memory.journal import SPOKEN, Entry
 from lyra.memory.recall import Memory
 from lyra.turn.context import Composed, TurnContext
 from lyra.turn.fitting import FRAME, cost, finished, room_in, squeezed
 from lyra.turn.prompts import render
-from lyra.turn.quotes import day, quote
+from lyra.turn.quotes import day, fact_line, quote
 
 BLOCK = 8  # history is dropped this many messages at a time
 MOST_HISTORY = 16_000  # tokens; beyond this a turn costs more than it gains, and recall serves
+MOST_PROFILE = 500  # tokens
 NOTE_WORDS = 130  # tokens for the clock and the words around the quotes
 # Servers read these as the end of one speaker's turn, so quoted text could forge the next.
 _TURN_MARKS = re.compile(r"<(?=\|\w{1,30}\|>|(?:start|end)_of_turn>)|\[(?=/?INST\])")
@@ -36,6 +38,11 @@ async def compose(turn: TurnContext) -> None:
 def _fit(turn: TurnContext, limits: Limits) -> Composed:
     room = room_in(limits, turn.request.options) - 2 * FRAME - NOTE_WORDS
     system = _system(turn, limits, room * 2 // 5)
+    profile = _profile(turn, limits, min(room // 6, MOST_PROFILE))
+    if profile:
+        lines = "\n".join(map(fact_line, profile))
+        system = f"{system}\n\n{render('profile', facts=lines)}".strip()
+    private_profile = any(fact.local_only for fact in profile)
     room -= count_tokens(system)
     for_recall = min(room // 4, 300 if limits.small else 1500)
     room -= for_recall
@@ -52,7 +59,7 @@ def _fit(turn: TurnContext, limits: Limits) -> Composed:
     note = _note(turn, used, answered_here=len(fresh) < len(allowed), small=limits.small)
 
     messages = [
-        *([Message("system", system)] if system else []),
+        *([Message("system", system, local_only=private_profile)] if system else []),
         *(message for _, shown in history for message in shown),
         Message("system", note, local_only=any(memory.item.local_only for memory in used)),
         *ending,
@@ -60,6 +67,7 @@ def _fit(turn: TurnContext, limits: Limits) -> Composed:
     safe = [replace(m, content=_TURN_MARKS.sub(r"\g<0> ", m.content)) for m in messages]
     here = turn.message.session_id
     borrowed = any(m.item.local_only and m.item.session_id != here for m in used)
+    borrowed |= private_profile
     tainted = borrowed or turn.message.local_only or any(entry.local_only for entry, _ in history)
     return Composed(finished(safe, turn.request.options, limits), used, tainted)
 
@@ -70,6 +78,16 @@ def _system(turn: TurnContext, limits: Limits, tokens: int) -> str:
         persona = anchor(small=limits.small or count_tokens(anchor(small=False)) > tokens // 2)
     instructions = shorten(turn.request.instructions, tokens - count_tokens(persona) - 2)
     return f"{persona}\n\n{instructions}".strip()
+
+
+def _profile(turn: TurnContext, limits: Limits, tokens: int) -> list[Fact]:
+    kept = []
+    for fact in turn.profile:
+        price = count_tokens(fact_line(fact)) + 1
+        if price <= tokens and (limits.local or not fact.local_only):
+            kept.append(fact)
+            tokens -= price
+    return sorted(kept, key=lambda fact: fact.id)  # a fixed order spares the backend's cache
 
 
 def _ending(turn: TurnContext) -> list[Message]:

@@ -1,5 +1,8 @@
 """Recall: what memory holds on the message."""
 
+import asyncio
+
+from lyra.memory.facts import Fact, queries
 from lyra.turn.context import TurnContext
 
 # More than a prompt takes: compose drops those that its history holds already.
@@ -7,8 +10,9 @@ CONSIDERED = 60
 
 
 async def recall(turn: TurnContext) -> None:
-    if not turn.services.settings.memory_enabled:
+    if not turn.services.settings.memory_enabled or turn.noticed.reply:
         return
+    turn.profile = await asyncio.to_thread(_profile, turn)
     asked = max((i for i, e in enumerate(turn.history) if e.role == "user"), default=0)
     last = turn.history[asked : asked + 2]
     found = await turn.services.recall.search(
@@ -22,3 +26,8 @@ async def recall(turn: TurnContext) -> None:
     )
     turn.recalled = [memory for memory in found.memories if memory.relevant]
     turn.trace.current.degraded = found.degraded
+
+
+def _profile(turn: TurnContext) -> list[Fact]:
+    with turn.services.store.read() as db:
+        return queries.profile(db, turn.account, turn.now.date())

@@ -3,9 +3,11 @@
 from contextlib import aclosing
 from dataclasses import asdict
 
+from lyra.hearing import Outcome
 from lyra.llm.gateway import Answering, NoAnswer
-from lyra.llm.protocol import BackendError, Limits, Prompt, Text
+from lyra.llm.protocol import BackendError, Finish, Limits, Prompt, Text
 from lyra.settings import Role
+from lyra.turn.answer import Answer
 from lyra.turn.context import Composed, Quoting, TurnContext
 from lyra.turn.prompts import render
 from lyra.turn.quotes import quote
@@ -14,6 +16,9 @@ SHOWN_WITHOUT_MODEL = 5
 
 
 async def speak(turn: TurnContext) -> None:
+    if by_code := turn.noticed.reply:
+        _give(turn, by_code)
+        return
     try:
         await _stream(turn)
     except Exception as error:
@@ -28,6 +33,27 @@ async def speak(turn: TurnContext) -> None:
                 else f"no language model is reachable ({cause})",
             )
         raise
+    finally:
+        _add_asides(turn)
+
+
+def _give(turn: TurnContext, outcome: Outcome) -> None:
+    text = "\n\n".join([outcome.reply or "", *(o.aside for o in turn.noticed.outcomes if o.aside)])
+    turn.answer = Answer(text, finish=Finish()) if outcome.kept else Answer(notice=text)
+    turn.emit(Text(text))
+
+
+def _add_asides(turn: TurnContext) -> None:
+    answer = turn.answer
+    text = "".join(f"\n\n{outcome.aside}" for outcome in turn.noticed.outcomes if outcome.aside)
+    # A client that asked for JSON, or has a tool to run, could not read the reply with them.
+    if not text or answer.tool_calls or answer.cut or turn.request.options.schema:
+        return
+    if answer.notice:
+        answer.notice += text
+    else:
+        answer.text += text
+    turn.emit(Text(text))
 
 
 async def _stream(turn: TurnContext) -> None:

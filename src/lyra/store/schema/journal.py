@@ -1,58 +1,21 @@
-"""The tables as they are today. `migrations/` makes them; a test keeps the two in step."""
-
-from datetime import UTC, datetime
+"""Accounts, the journal, searchable items, traces and jobs."""
 
 from sqlalchemy import (
     JSON,
     BigInteger,
     Boolean,
     Column,
-    DateTime,
-    Dialect,
     Double,
     ForeignKey,
-    ForeignKeyConstraint,
     Index,
     Integer,
     LargeBinary,
-    MetaData,
     Table,
     Text,
-    TypeDecorator,
     text,
 )
 
-
-class Time(TypeDecorator[datetime]):
-    """An instant, kept as UTC: SQLite would drop an offset silently."""
-
-    impl = DateTime(timezone=True)
-    cache_ok = True
-
-    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value.astimezone(UTC) if value else None
-
-    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        if value is None:
-            return None
-        return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
-
-
-# SQLite numbers rows by itself only for the exact type INTEGER.
-Serial = BigInteger().with_variant(Integer, "sqlite")
-metadata = MetaData()
-
-
-def _account(*, primary_key: bool = False) -> Column[int]:
-    owner = ForeignKey("accounts.id", ondelete="CASCADE")
-    return Column("account_id", Integer, owner, nullable=False, primary_key=primary_key)
-
-
-def _in_session() -> ForeignKeyConstraint:
-    return ForeignKeyConstraint(
-        ["account_id", "session_id"], ["sessions.account_id", "sessions.id"], ondelete="CASCADE"
-    )
-
+from lyra.store.schema.base import Serial, Time, account_column, in_session, metadata
 
 accounts = Table(
     "accounts",
@@ -70,7 +33,7 @@ accounts = Table(
 sessions = Table(
     "sessions",
     metadata,
-    _account(primary_key=True),
+    account_column(primary_key=True),
     Column("id", Text, primary_key=True),
     Column("title", Text),
     Column("local_only", Boolean, nullable=False),
@@ -83,7 +46,7 @@ messages = Table(
     "messages",
     metadata,
     Column("id", Text, primary_key=True),
-    _account(),
+    account_column(),
     Column("session_id", Text, nullable=False),
     # No foreign key: a forgotten parent leaves its children where they are.
     Column("parent_id", Text),
@@ -98,7 +61,7 @@ messages = Table(
     Column("origin", Text, nullable=False),  # live or imported
     Column("cut", Boolean, nullable=False),  # a reply that broke off
     Column("local_only", Boolean, nullable=False),  # made from something that is
-    _in_session(),
+    in_session(),
     Index("messages_by_position", "account_id", "session_id", "position"),
     Index("messages_by_digest", "account_id", "digest"),
 )
@@ -108,7 +71,7 @@ items = Table(
     "items",
     metadata,
     Column("id", Serial, primary_key=True),
-    _account(),
+    account_column(),
     Column("kind", Text, nullable=False),
     Column("ref", Text, nullable=False),
     Column("slice", Integer, nullable=False),
@@ -139,7 +102,7 @@ vectors = Table(
     metadata,
     # Rises in order of commit, so that a process can ask for what it has not seen.
     Column("serial", Serial, primary_key=True),
-    _account(),
+    account_column(),
     Column("item_id", Serial, ForeignKey("items.id", ondelete="CASCADE"), nullable=False),
     Column("model", Text, nullable=False),
     Column("plain", LargeBinary, nullable=False),
@@ -153,7 +116,7 @@ turns = Table(
     "turns",
     metadata,
     Column("id", Text, primary_key=True),
-    _account(),
+    account_column(),
     Column("session_id", Text, nullable=False),
     Column("message_id", Text, ForeignKey("messages.id", ondelete="CASCADE"), nullable=False),
     Column("reply_id", Text, ForeignKey("messages.id", ondelete="SET NULL")),
@@ -161,7 +124,7 @@ turns = Table(
     Column("trace", JSON, nullable=False),  # holds no text of the user's
     Column("prompt", JSON(none_as_null=True)),
     Column("rating", Integer),
-    _in_session(),
+    in_session(),
     Index("turns_by_session", "account_id", "session_id"),
     Index("turns_by_message", "message_id"),
     Index("turns_by_reply", "reply_id"),
@@ -173,7 +136,7 @@ turn_memories = Table(
     metadata,
     Column("turn_id", Text, ForeignKey("turns.id", ondelete="CASCADE"), primary_key=True),
     Column("rank", Integer, primary_key=True),
-    _account(),
+    account_column(),
     # By source, not by item id, so that a trace outlives a rebuild of the index.
     Column("ref", Text, nullable=False),
     Column("slice", Integer, nullable=False),
@@ -186,7 +149,7 @@ jobs = Table(
     "jobs",
     metadata,
     Column("id", Serial, primary_key=True),
-    _account(),
+    account_column(),
     Column("kind", Text, nullable=False),
     Column("key", Text, nullable=False),  # what to work on: an id, never the user's text
     Column("state", Text, nullable=False),  # waiting, running or failed; finished jobs are deleted

@@ -1,0 +1,225 @@
+"""Reading the user's messages for facts: by code at once, and by a capable model in a job."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from datetime import date, timedelta
+
+from sqlalchemy import Connection, delete, select
+
+from lyra.clock import Clock, localize
+from lyra.hearing import Heard
+from lyra.language.claims import Claim, Embed, claim_of, claims, may_hold_facts
+from lyra.language.clean import one_line
+from lyra.language.terms import terms
+from lyra.llm.gateway import Gateway, NoCapableModel
+from lyra.memory import journal, privacy
+from lyra.memory.facts import queries
+from lyra.memory.facts.book import Facts
+from lyra.memory.facts.extraction import Proposal, propose
+from lyra.memory.facts.shapes import Change, Fact, Scope, Source
+from lyra.memory.journal import Entry
+from lyra.settings import Role, Settings
+from lyra.store import Store, accounts, receipts
+from lyra.store.accounts import Account
+from lyra.store.jobs import Job, Jobs
+from lyra.store.receipts import Receipt
+from lyra.store.schema import jobs, messages, statements, unread
+
+MODEL_JOB = "facts by model"
+RECEIPT = "fact"
+BATCH = 25
+COVERED = 0.7  # a proposal with this share of its words in a fact that code made is that fact
+_WORDING = {"added": "Remembered", "updated": "Updated", "ended": "No longer true"}
+
+
+class Reader:
+    def __init__(
+        self,
+        store: Store,
+        jobs: Jobs,
+        facts: Facts,
+        gateway: Gateway,
+        embed: Callable[[], Embed | None],
+        settings: Settings,
+        clock: Clock,
+    ) -> None:
+        self._store = store
+        self._jobs = jobs
+        self._facts = facts
+        self._gateway = gateway
+        self._embed = embed
+        self._settings = settings
+        self._clock = clock
+
+    def claims(self, text: str, today: date) -> list[Claim]:
+        return claims(text, today, self._embed())
+
+    def claim_of(self, text: str, today: date, quote: str | None = None) -> Claim:
+        return claim_of(text, quote or text, today, self._embed())
+
+    def listen(self, heard: Heard) -> None:
+        with self._store.read() as db:
+            entries = _unread(db, heard.account, heard.message_id)
+        self._by_code(heard.account, entries)
+
+    async def catch_up(self, job: Job) -> timedelta | None:
+        """One batch of what no turn has read: past talk, and what a crash left."""
+
+        def batch() -> bool:
+            with self._store.read() as db:
+                account = accounts.get(db, job.account_id)
+                entries = _unread(db, account)
+            self._by_code(account, entries)
+            return len(entries) == BATCH
+
+        return timedelta() if await asyncio.to_thread(batch) else None
+
+    async def by_model(self, job: Job) -> None:
+        def look() -> tuple[Account, Entry | None, bool]:
+            with self._store.read() as db:
+                account = accounts.get(db, job.account_id)
+                return account, journal.find(db, account, job.key), privacy.any_local(db, [job.key])
+
+        account, entry, local_only = await asyncio.to_thread(look)
+        if entry is None or not entry.active or not self._settings.memory_enabled:
+            return
+
+        def wanted(db: Connection) -> bool:
+            # An undo, or deleting one of its facts, takes the job away while the model thinks.
+            still = journal.find(db, account, entry.id)
+            return bool(still and still.active and db.scalar(select(1).where(jobs.c.id == job.id)))
+
+        source = Source("model", localize(entry.at, entry.tz), entry.id)
+        scope = Scope.of_chat(account, entry.name)
+        await self.ask_model(account, scope, entry.content, source, wanted, local_only=local_only)
+
+    async def ask_model(
+        self,
+        account: Account,
+        scope: Scope,
+        text: str,
+        source: Source,
+        wanted: Callable[[Connection], bool],
+        *,
+        local_only: bool = False,
+        guidance: str = "",
+    ) -> list[Change]:
+        """Add what a capable model finds in a text that code has read; nothing if there is none.
+
+        `wanted` is asked in the transaction that stores it. An outage or bad JSON raises.
+        """
+        today = source.said_at.date()
+
+        def known() -> list[Fact]:
+            keys = self.claim_of(text[:2000], today).keys
+            with self._store.read() as db:
+                found = [f for f in queries.related(db, account, scope, keys) if not f.true_until]
+            return sorted(found, key=lambda fact: -len({*keys} & {*fact.claim.keys}))
+
+        def keep(proposals: Sequence[Proposal]) -> list[Change]:
+            read = [(p, self.claim_of(p.text, today, p.quote)) for p in proposals]
+            with self._store.write() as db:
+                self._facts.lock(db, account)
+                if not wanted(db):
+                    return []
+                made = [self._accept(db, account, scope, *pair, source) for pair in read]
+            return [change for change in made if change]
+
+        shown = await asyncio.to_thread(known)
+        try:
+            found = await propose(
+                self._gateway, text, today, shown, local_only=local_only, guidance=guidance
+            )
+        except NoCapableModel:
+            return []
+        return await asyncio.to_thread(keep, found) if found else []
+
+    def undo(self, db: Connection, account: Account, receipt: Receipt) -> None:
+        self._facts.unsay(db, account, [receipt.undo["statement"]])
+        self.leave(db, account, [receipt.message_id or ""])
+
+    def leave(self, db: Connection, account: Account, message_ids: Sequence[str]) -> None:
+        """Keep the model from finding again in these what the user has removed."""
+        db.execute(delete(jobs).where(jobs.c.kind == MODEL_JOB, jobs.c.key.in_(message_ids)))
+
+    def _by_code(self, account: Account, entries: Sequence[Entry]) -> None:
+        if not entries:
+            return
+        enabled = self._settings.memory_enabled
+        read = [
+            (e, self.claims(e.content, localize(e.at, e.tz).date()) if enabled else [])
+            for e in entries
+        ]
+        with self._store.write() as db:
+            self._facts.lock(db, account)
+            for entry, found in read:
+                # A turn and the job may both come here; whoever takes the row does the work.
+                if not db.execute(delete(unread).where(unread.c.message_id == entry.id)).rowcount:
+                    continue
+                scope, live = Scope.of_chat(account, entry.name), entry.origin == "live"
+                for claim in found:
+                    source = Source("code", entry.at, entry.id)
+                    change = self._facts.learn(db, account, scope, claim, source)
+                    if change and live:
+                        self._report(db, account, change, entry.id)
+                asks_model = enabled and live and self._settings.roles[Role.FACTS]
+                if asks_model and may_hold_facts(entry.content):
+                    self._jobs.add(db, account.id, MODEL_JOB, entry.id)
+
+    def _accept(
+        self,
+        db: Connection,
+        account: Account,
+        scope: Scope,
+        proposal: Proposal,
+        claim: Claim,
+        source: Source,
+    ) -> Change | None:
+        """The model spots a conflict; code decides what becomes of it."""
+        old = queries.find(db, account, proposal.replaces or "")
+        # A wrongly retired allergy could do harm, so that is never left to a model's word.
+        if old and (old.critical or old.true_until or old.said_at >= source.said_at):
+            old = None
+        if not _made_already(db, account, claim, source):
+            if old and not claim.ends:
+                change: Change | None = self._facts.restate(db, account, old, claim, source)
+            else:
+                change = self._facts.learn(db, account, scope, claim, source)
+        else:
+            change = self._facts.end(db, account, old, source, claim) if old else None
+        if change and source.message_id:
+            self._report(db, account, change, source.message_id)
+        return change
+
+    def _report(self, db: Connection, account: Account, change: Change, message_id: str) -> None:
+        if wording := _WORDING.get(change.event):
+            receipts.issue(
+                db,
+                account,
+                RECEIPT,
+                f"{wording}: {one_line(change.fact.text, 200)}",
+                ref=change.fact.id,
+                undo={"statement": change.statement_id},
+                message_id=message_id,
+                at=self._clock(),
+            )
+
+
+def _unread(db: Connection, account: Account, message_id: str | None = None) -> list[Entry]:
+    oldest = select(unread.c.message_id).where(unread.c.account_id == account.id)
+    if message_id:
+        oldest = oldest.where(unread.c.message_id == message_id)
+    ids = db.scalars(oldest.order_by(unread.c.at, unread.c.position).limit(BATCH)).all()
+    found = journal.entries_where(account, messages.c.id.in_(ids))
+    return journal.read(db, found.order_by(messages.c.at, messages.c.position))
+
+
+def _made_already(db: Connection, account: Account, claim: Claim, source: Source) -> bool:
+    same = statements.c.message_id == source.message_id
+    if not source.message_id:
+        same &= (statements.c.account_id == account.id) & (statements.c.said_at == source.said_at)
+    own = set(terms(claim.text)) & set(terms(claim.quote))
+    return any(
+        len(own & set(terms(text))) >= COVERED * len(own)
+        for text in db.scalars(select(statements.c.text).where(same))
+    )

@@ -1,0 +1,47 @@
+"""The tables as they are today. `migrations/` makes them; a test keeps the two in step."""
+
+from lyra.store.schema.base import metadata
+from lyra.store.schema.journal import (
+    accounts,
+    items,
+    jobs,
+    messages,
+    sessions,
+    turn_memories,
+    turns,
+    vectors,
+)
+from lyra.store.schema.memory import (
+    fact_keys,
+    facts,
+    forgotten,
+    marks,
+    receipts,
+    relations,
+    statements,
+    submissions,
+    summaries,
+    unread,
+)
+
+__all__ = [
+    "accounts",
+    "fact_keys",
+    "facts",
+    "forgotten",
+    "items",
+    "jobs",
+    "marks",
+    "messages",
+    "metadata",
+    "receipts",
+    "relations",
+    "sessions",
+    "statements",
+    "submissions",
+    "summaries",
+    "turn_memories",
+    "turns",
+    "unread",
+    "vectors",
+]

@@ -1,0 +1,77 @@
+"""Letting each package hear a live message, and gathering what they did and have to say."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from lyra.clock import localize
+from lyra.errors import LyraError
+from lyra.hearing import Earlier, Heard, Listener, Outcome
+from lyra.memory.journal import SPOKEN, Entry
+from lyra.store import Store, receipts
+from lyra.store.accounts import Account
+from lyra.store.receipts import Receipt
+
+log = logging.getLogger(__name__)
+EARLIER = 8  # messages
+
+
+@dataclass
+class Noticed:
+    receipts: Sequence[Receipt] = ()
+    outcomes: list[Outcome] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+
+    @property
+    def reply(self) -> Outcome | None:
+        """Set if code gives the whole reply."""
+        return next((outcome for outcome in self.outcomes if outcome.reply), None)
+
+    @property
+    def local_only(self) -> bool:
+        return any(outcome.local_only for outcome in self.outcomes)
+
+
+class Listening:
+    def __init__(self, store: Store, listeners: Mapping[str, Listener]) -> None:
+        self._store = store
+        self._listeners = listeners
+
+    def hear(
+        self,
+        account: Account,
+        message: Entry,
+        history: Sequence[Entry],
+        *,
+        local_only: bool,
+        answered: bool = False,
+    ) -> Noticed:
+        """Blocking. A listener that fails is named, and the others still hear."""
+        spoken = [e for e in history[-EARLIER:] if e.role in SPOKEN]
+        heard = Heard(
+            account,
+            message.session_id,
+            message.id,
+            message.content,
+            localize(message.at, message.tz),
+            [Earlier(e.id, e.role, e.content) for e in spoken],
+            local_only or message.local_only,
+            answered,
+        )
+        noticed = Noticed()
+        for name, listen in self._listeners.items():
+            try:
+                noticed.outcomes += filter(None, [listen(heard)])
+            except LyraError as error:
+                noticed.failures.append(f"{name}: {error}")
+            except Exception as error:
+                noticed.failures.append(f"{name}: internal error ({type(error).__name__})")
+                log.exception("Listening for %s failed", name)
+            if noticed.reply:
+                break
+        noticed.receipts = self.receipts_of(account, message)
+        return noticed
+
+    def receipts_of(self, account: Account, message: Entry) -> list[Receipt]:
+        with self._store.read() as db:
+            return [r for r in receipts.of_message(db, account, message.id) if not r.undone]
