@@ -3,10 +3,10 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, Self
 
-from lyra.clock import Clock, system_clock
+from lyra.clock import Clock, localize, system_clock
 from lyra.errors import StoreError
 from lyra.llm.adapters import connect
 from lyra.llm.embedded import EmbeddedBackend
@@ -22,6 +22,7 @@ from lyra.memory.journal import READ_JOB, Journal
 from lyra.memory.recall import Recall
 from lyra.settings import EMBEDDED, Role, Settings
 from lyra.store import Store, accounts, traces
+from lyra.store.accounts import Account
 from lyra.store.items import INDEX_JOB
 from lyra.store.jobs import Job, Jobs
 from lyra.store.receipts import Undoing
@@ -107,6 +108,10 @@ class App:
                     for worker in self._workers:
                         worker.wake()
                     await asyncio.sleep(0.02)
+
+    def now(self, account: Account, tz: str | None = None) -> datetime:
+        """In the zone given, or else the account's. Blocking."""
+        return localize(self.clock(), tz or self.turns.zone(account, None))
 
     def health(self) -> dict[str, Any]:
         parts = {

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
+from fastapi import Query
 from pydantic import BaseModel, Field, PlainSerializer
 
 from lyra.memory.journal import MAX_MESSAGE_CHARS
@@ -17,6 +18,11 @@ Name = Annotated[str, Field(max_length=200)]
 Zone = Annotated[str, Field(max_length=100, description="An IANA name, such as Europe/Lisbon")]
 Speaker = Literal["system", "developer", "user", "assistant", "tool"]
 Time = Annotated[datetime, PlainSerializer(datetime.isoformat, str, when_used="json")]
+Limit = Annotated[int, Query(ge=1, le=1000)]
+
+
+class Ref(BaseModel):
+    id: str
 
 
 class Receipt(BaseModel):

@@ -118,15 +118,16 @@ class Jobs:
             db.execute(waiting.values(run_at=self._clock()))
 
     def counts(self) -> dict[str, int]:
-        """`pending` is what is running or could run now."""
+        """`pending` is what is running or could run now; `retrying` has failed at least once."""
         due = and_(jobs.c.state == "waiting", jobs.c.run_at <= self._clock())
         tally = select(
             func.count().filter(due | (jobs.c.state == "running")),
             func.count().filter(jobs.c.state == "failed"),
+            func.count().filter(jobs.c.state != "failed", jobs.c.error.is_not(None)),
         )
         with self._store.read() as db:
-            pending, failed = db.execute(tally).one()
-        return {"pending": pending, "failed": failed}
+            pending, failed, retrying = db.execute(tally).one()
+        return {"pending": pending, "failed": failed} | ({"retrying": retrying} if retrying else {})
 
     def troubles(self, account_id: int) -> list[Trouble]:
         found = (

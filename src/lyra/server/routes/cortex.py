@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from lyra.clock import zone
 from lyra.errors import InvalidInput
 from lyra.memory.recall import Memory
+from lyra.memory.recall.standing import with_standing
 from lyra.server.access import Lyra, Who
 from lyra.server.conversation import ClientMessage, turn_request
 from lyra.server.live import Live
@@ -90,11 +91,13 @@ def get_turn(turn_id: str, lyra: Lyra, account: Who) -> Turn:
     tz = zone(lyra.turns.zone(account, None))
     with lyra.store.read() as db:
         turn = traces.load(db, account.id, turn_id)
+        used = [Memory(u.item, u.score, u.why) for u in turn.used]
+        used = with_standing(db, used, lyra.clock().astimezone(tz).date(), present=False, keep=())
     return Turn(
         id=turn.id,
         session_id=turn.session_id,
         at=turn.at.astimezone(tz),
-        recalled=[Hit(**Memory(u.item, u.score, u.why).shown(tz)) for u in turn.used],
+        recalled=[Hit(**memory.shown(tz)) for memory in used],
         prompt=[dict(m) for m in turn.prompt]
         if turn.prompt and lyra.settings.debug_prompt
         else None,

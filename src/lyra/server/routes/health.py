@@ -11,6 +11,7 @@ router = APIRouter(tags=["health"])
 class JobCounts(BaseModel):
     pending: int
     failed: int
+    retrying: int | None = None
 
 
 class Health(BaseModel):

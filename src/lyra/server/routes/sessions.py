@@ -1,5 +1,6 @@
 """Saved conversations."""
 
+from collections import defaultdict
 from dataclasses import replace
 from datetime import datetime
 from typing import Annotated
@@ -10,8 +11,8 @@ from pydantic import BaseModel, Field
 from lyra.clock import localize
 from lyra.memory import journal, privacy, sessions
 from lyra.server.access import Lyra, Who
-from lyra.server.shapes import MAX_MESSAGES, Content, Name, SessionId, Speaker, Time
-from lyra.store import traces
+from lyra.server.shapes import MAX_MESSAGES, Content, Name, Receipt, SessionId, Speaker, Time
+from lyra.store import receipts, traces
 from lyra.turn.recording import PastMessage
 
 router = APIRouter(prefix="/api/sessions", tags=["sessions"])
@@ -57,6 +58,7 @@ class StoredMessage(BaseModel):
     position: int
     cut: bool
     turn_id: str | None
+    receipts: list[Receipt] = Field(description="What it changed, unless that was undone")
 
 
 class WholeSession(Summary):
@@ -98,9 +100,16 @@ def get_session(session_id: str, lyra: Lyra, account: Who) -> WholeSession:
     with lyra.store.read() as db:
         session = sessions.get(db, account, session_id)
         entries = journal.branch(db, account, session_id)
+        given = defaultdict[str | None, list[Receipt]](list)
+        for receipt in receipts.of_session(db, account, session_id):
+            given[receipt.message_id] += [] if receipt.undone else [Receipt.of(receipt)]
         turn_of = traces.turns_by_reply(db, account.id, session_id)
     messages = [
-        StoredMessage(**vars(replace(e, at=localize(e.at, e.tz))), turn_id=turn_of.get(e.id))
+        StoredMessage(
+            **vars(replace(e, at=localize(e.at, e.tz))),
+            turn_id=turn_of.get(e.id),
+            receipts=given[e.id],
+        )
         for e in entries
     ]
     return WholeSession(**vars(session), messages=messages)

@@ -3,6 +3,7 @@ import { html } from "../lib/preact.js";
 import { Markdown } from "./Markdown.js";
 import { Memories } from "./Memories.js";
 import { Problem } from "./Problem.js";
+import { Receipt } from "./Receipt.js";
 
 export function Message({ message, linked, quotesOpen, onResend }) {
   const { role, content, at, streaming, degraded, cut, stopped, error, receipts, recalled, turn_id } = message;
@@ -26,7 +27,7 @@ export function Message({ message, linked, quotesOpen, onResend }) {
       ${stopped && html`<p class="hint">You stopped this reply.</p>`}
       ${cut && html`<p class="hint">This reply was cut short. ${degraded}</p>`}
       ${error && html`<${Problem} onRetry=${onResend} retryLabel="Send again">${error} Your message is saved.<//>`}
-      ${receipts?.map((receipt) => html`<p key=${receipt.id} class="receipt">${receipt.text}</p>`)}
+      ${receipts?.map((receipt) => html`<${Receipt} key=${receipt.id} receipt=${receipt} />`)}
       ${hers &&
       turn_id &&
       html`<${Memories} turnId=${turn_id} recalled=${recalled} openAtFirst=${quotesOpen && !notice} />`}

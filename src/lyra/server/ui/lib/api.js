@@ -32,6 +32,7 @@ export const getTurn = (id) => get(`/api/turns/${encodeURIComponent(id)}`);
 export const getSession = (id) => get(sessionPath(id));
 export const renameSession = (id, title) => request("PATCH", sessionPath(id), { title });
 export const deleteSession = (id) => request("DELETE", sessionPath(id));
+export const undoReceipt = (id) => request("POST", `/api/receipts/${encodeURIComponent(id)}/undo`);
 
 export function listSessions(cursor) {
   return get(`/api/sessions?${new URLSearchParams({ limit: PAGE_SIZE, ...(cursor && { cursor }) })}`);

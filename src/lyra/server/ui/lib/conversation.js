@@ -7,6 +7,14 @@ import { Store } from "./store.js";
 // Conversations with a reply under way. Looking at another chat does not interrupt them.
 const answering = new Map();
 
+/** Receipts belong to the user's message, but are shown where they first appeared. */
+function receiptsUnderReplies(messages) {
+  return messages.map((message, index) => {
+    if (message.role === "assistant") return { ...message, receipts: messages[index - 1]?.receipts };
+    return messages[index + 1]?.role === "assistant" ? { ...message, receipts: [] } : message;
+  });
+}
+
 /** One chat: its messages, its draft and the turn in progress. `id` is null until it is stored. */
 export class Conversation extends Store {
   title = null;
@@ -41,7 +49,7 @@ export class Conversation extends Store {
     this.update({ phase: "loading", error: null });
     try {
       const { title, messages } = await api.getSession(this.id);
-      this.update({ title, messages, phase: "idle" });
+      this.update({ title, messages: receiptsUnderReplies(messages), phase: "idle" });
     } catch (error) {
       this.update({ phase: "unloaded", error: error.message });
     }

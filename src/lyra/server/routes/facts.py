@@ -1,0 +1,217 @@
+"""What she knows: facts, the graph, and marks on any memory."""
+
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query
+from pydantic import BaseModel, Field, StringConstraints
+from sqlalchemy import Connection, select, true, tuple_
+
+from lyra.errors import Conflict
+from lyra.memory import graph, journal, marks
+from lyra.memory.facts import Fact, Scope, Source, queries
+from lyra.memory.facts.history import versions
+from lyra.server.access import Lyra, Who
+from lyra.server.shapes import Limit, Ref, Time
+from lyra.store.accounts import Account
+from lyra.store.paging import decode_cursor, encode_cursor
+from lyra.store.schema import facts
+
+router = APIRouter(prefix="/api", tags=["facts"])
+Wording = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=5000)]
+
+
+class NewFact(BaseModel):
+    text: Wording
+    pinned: bool = False
+
+
+class FactChange(BaseModel):
+    text: Wording | None = None
+    pinned: bool | None = None
+
+
+class Marks(BaseModel):
+    outdated: bool | None = None
+    muted: bool | None = Field(None, description="Don't bring this up")
+
+
+class ShownFact(Ref):
+    text: str
+    quote: str
+    message_id: str | None
+    true_from: Time
+    true_until: Time | None
+    strength: int = Field(description="How often it was said")
+    pinned: bool
+    critical: bool
+    muted: bool
+    local_only: bool
+
+
+class Saying(BaseModel):
+    quote: str
+    at: Time
+    made_by: str
+    session_id: str | None
+    position: int | None
+
+
+class ShownVersion(BaseModel):
+    text: str
+    true_from: Time
+    true_until: Time | None
+    said: list[Saying]
+
+
+class WholeFact(ShownFact):
+    history: list[ShownVersion] = Field(description="Oldest first")
+
+
+class FactList(BaseModel):
+    facts: list[ShownFact]
+    next_cursor: str | None
+
+
+class Edge(BaseModel):
+    source: str
+    relation: str
+    target: str
+    fact_id: str
+    true_from: Time
+    true_until: Time | None
+
+
+class Graph(BaseModel):
+    entities: list[graph.Entity]
+    relations: list[Edge]
+
+
+@router.get("/facts")
+def list_facts(
+    lyra: Lyra,
+    account: Who,
+    status: Annotated[Literal["current", "ended", "all"], Query()] = "current",
+    limit: Limit = 100,
+    cursor: str | None = None,
+) -> FactList:
+    """The chat's facts, newest first."""
+    which = {"current": queries.HOLDS, "ended": ~queries.HOLDS, "all": true()}[status]
+    query = queries.facts_where(account, facts.c.user_id == account.name, which)
+    if cursor:
+        query = query.where(tuple_(facts.c.created_at, facts.c.id) < decode_cursor(cursor))
+    query = query.order_by(facts.c.created_at.desc(), facts.c.id.desc()).limit(limit + 1)
+    with lyra.store.read() as db:
+        found = queries.read(db, query)
+        page = found[:limit]
+        muted = _muted(db, page)
+    following = encode_cursor(page[-1].created_at, page[-1].id) if len(found) > limit else None
+    shown = [ShownFact(**vars(fact), muted=fact.id in muted) for fact in page]
+    return FactList(facts=shown, next_cursor=following)
+
+
+@router.post("/facts")
+def add_fact(body: NewFact, lyra: Lyra, account: Who) -> WholeFact:
+    """Tell her something. It may strengthen or update a fact that she has."""
+    now, scope = lyra.now(account), Scope.of_chat(account)
+    claim, source = lyra.reader.claim_of(body.text, now.date()), Source("user", now)
+    with lyra.store.write() as db:
+        change = lyra.facts.learn(db, account, scope, claim, source)
+        change = change or lyra.facts.add(db, account, scope, claim, source)
+        lyra.facts.amend(db, account, change.fact.id, {"pinned": True} if body.pinned else {})
+        return _whole(db, account, change.fact.id)
+
+
+@router.get("/facts/{fact_id}")
+def get_fact(fact_id: str, lyra: Lyra, account: Who) -> WholeFact:
+    with lyra.store.read() as db:
+        return _whole(db, account, fact_id)
+
+
+@router.patch("/facts/{fact_id}")
+def change_fact(fact_id: str, body: FactChange, lyra: Lyra, account: Who) -> WholeFact:
+    claim = body.text and lyra.reader.claim_of(body.text, lyra.now(account).date())
+    with lyra.store.write() as db:
+        if claim:
+            lyra.facts.edit(db, account, fact_id, claim)
+        lyra.facts.amend(
+            db, account, fact_id, body.model_dump(include={"pinned"}, exclude_none=True)
+        )
+        return _whole(db, account, fact_id)
+
+
+@router.post("/facts/{fact_id}/undo")
+def undo_fact(fact_id: str, lyra: Lyra, account: Who) -> WholeFact:
+    """Take back its last change."""
+    with lyra.store.write() as db:
+        said = queries.statements_of(db, queries.get(db, account, fact_id).id)
+        last = versions(said)[-1]
+        undone = (last.ended_by,) if last.ended_by else last.said
+        if len(undone) == len(said):
+            raise Conflict("This fact has never changed. To be rid of it, delete it.")
+        lyra.facts.unsay(db, account, [statement.id for statement in undone])
+        lyra.reader.leave(db, account, [s.message_id for s in undone if s.message_id])
+        return _whole(db, account, fact_id)
+
+
+@router.delete("/facts/{fact_id}")
+def delete_fact(fact_id: str, lyra: Lyra, account: Who) -> Ref:
+    """With its history and relations. The messages that said it stay, muted."""
+    with lyra.store.read() as db:
+        queries.get(db, account, fact_id)
+    lyra.forgetting.delete_facts(account, [fact_id])
+    return Ref(id=fact_id)
+
+
+@router.patch("/marks/{memory_id}")
+def mark(memory_id: str, body: Marks, lyra: Lyra, account: Who) -> Ref:
+    """Mark any memory, by the `id` that recall gives."""
+    given: dict[marks.Mark, bool | None] = {"outdated": body.outdated, "muted": body.muted}
+    with lyra.store.write() as db:
+        for name, on in given.items():
+            if on is not None:
+                marks.set_mark(db, lyra.facts, account, memory_id, name, on, lyra.clock())
+    return Ref(id=memory_id)
+
+
+@router.get("/graph")
+def get_graph(lyra: Lyra, account: Who) -> Graph:
+    """Whom and what the chat's facts speak of, and how they are related."""
+    with lyra.store.read() as db:
+        edges = graph.relations_where(db, account, facts.c.user_id == account.name)
+    shown = [
+        Edge(**vars(replace(edge, source=edge.source or edge.speaker or account.name)))
+        for edge in edges
+    ]
+    return Graph(entities=graph.entities(edges), relations=shown)
+
+
+def _muted(db: Connection, among: list[Fact]) -> set[str]:
+    these = facts.c.id.in_([fact.id for fact in among])
+    return set(db.scalars(select(facts.c.id).where(these, queries.MUTED)))
+
+
+def _whole(db: Connection, account: Account, fact_id: str) -> WholeFact:
+    fact, history = queries.get(db, account, fact_id), []
+    for version in versions(queries.statements_of(db, fact_id)):
+        said = []
+        for statement in version.said:
+            source = journal.find(db, account, statement.message_id or "")
+            said.append(
+                Saying(
+                    quote=statement.quote,
+                    at=statement.said_at,
+                    made_by=statement.made_by,
+                    session_id=source.session_id if source else None,
+                    position=source.position if source else None,
+                )
+            )
+        history.append(
+            ShownVersion(
+                text=version.said[0].text,
+                true_from=version.true_from,
+                true_until=version.true_until,
+                said=said,
+            )
+        )
+    return WholeFact(**vars(fact), muted=bool(_muted(db, [fact])), history=history)
