@@ -7,6 +7,8 @@ from datetime import datetime, timedelta
 from typing import Any, Self
 
 from lyra.clock import Clock, localize, system_clock
+from lyra.custody import Forgetting
+from lyra.custody.forgetting import PURGE_JOB
 from lyra.errors import StoreError
 from lyra.llm.adapters import connect
 from lyra.llm.embedded import EmbeddedBackend
@@ -15,8 +17,9 @@ from lyra.llm.gateway import Gateway
 from lyra.llm.minilm import MiniLM
 from lyra.llm.protocol import Backend
 from lyra.llm.remote_embedder import RemoteEmbedder
-from lyra.memory.facts import Facts, reader
+from lyra.memory.facts import Facts, reader, submissions
 from lyra.memory.facts.reader import Reader
+from lyra.memory.facts.submissions import Submissions
 from lyra.memory.indexer import Indexer
 from lyra.memory.journal import READ_JOB, Journal
 from lyra.memory.recall import Recall
@@ -61,8 +64,13 @@ class App:
         self.reader = Reader(
             self.store, self.jobs, self.facts, self.gateway, self.minilm.at_hand, settings, clock
         )
+        self.submissions = Submissions(
+            self.store, self.jobs, self.facts, self.reader, settings, clock
+        )
         self.undoing = Undoing({reader.RECEIPT: self.reader.undo})
         self.journal = Journal(self.store, self.jobs, [self.undoing.take_back, self.facts.withdraw])
+        # A package with tables of its own adds its `Forgettable` to this list.
+        self.forgetting = Forgetting(self.store, self.jobs, self.facts, self.reader, clock, [])
         self.indexer = Indexer(self.store, self.embedder)
         self.recall = Recall(self.store, self.embedder, self.indexer)
         listening = Listening(self.store, {"facts": self.reader.listen})
@@ -74,8 +82,12 @@ class App:
             INDEX_JOB: self.indexer.run,
             READ_JOB: self.reader.catch_up,
             PRUNE_JOB: self._prune,
+            PURGE_JOB: self.forgetting.purge_later,
         }
-        self._with_model: dict[str, Handler] = {reader.MODEL_JOB: self.reader.by_model}
+        self._with_model: dict[str, Handler] = {
+            submissions.JOB: self.submissions.run,
+            reader.MODEL_JOB: self.reader.by_model,
+        }
         self._workers = [Worker(self.jobs, quick), Worker(self.jobs, self._with_model)]
 
     @asynccontextmanager

@@ -137,7 +137,7 @@ class Journal:
         while at and not at.active:
             revived.insert(0, at)
             at = find(db, account, at.parent_id) if at.parent_id else None
-        start = revived[0].position if revived else entry.position + 1
+        start = at.position + 1 if at else 0
         self.rewind(db, account, entry.session_id, start)
         if revived:
             these = messages.c.id.in_([e.id for e in revived])
@@ -147,6 +147,8 @@ class Journal:
 
     def lock(self, db: Connection, account: Account, session_id: str) -> None:
         self._store.engine.lock(db, f"session {account.id} {session_id}")
+        # Indexing needs this one anyway. Taken before any row, it keeps forgetting out too.
+        self._store.engine.lock(db, "jobs")
 
     def _index(
         self,

@@ -11,7 +11,7 @@ from lyra.language.clean import clean, one_line
 from lyra.store import items, traces
 from lyra.store.accounts import Account
 from lyra.store.paging import decode_cursor, encode_cursor
-from lyra.store.schema import messages, sessions
+from lyra.store.schema import messages, metadata, sessions
 
 MAX_ID_CHARS = 200
 TITLE_CHARS = 60
@@ -83,8 +83,20 @@ def page(
     return found[:limit], encode_cursor(found[limit - 1].updated_at, found[limit - 1].id)
 
 
-def rename(db: Connection, account: Account, session_id: str, title: str) -> None:
+def rename(db: Connection, account: Account, session_id: str, title: str | None) -> None:
     db.execute(update(sessions).where(_this(account, session_id)).values(title=title))
+
+
+def move(db: Connection, account: Account, session_id: str, new_id: str) -> None:
+    """Give it another id, if it exists."""
+    if (session := find(db, account, session_id)) is None:
+        return
+    create(db, account, replace(session, id=new_id))
+    for table in metadata.sorted_tables:
+        if "session_id" in table.c:
+            its = and_(table.c.account_id == account.id, table.c.session_id == session_id)
+            db.execute(update(table).where(its).values(session_id=new_id))
+    db.execute(delete(sessions).where(_this(account, session_id)))
 
 
 def remove(db: Connection, account: Account, session_id: str) -> None:

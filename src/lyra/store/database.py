@@ -60,6 +60,10 @@ class Store:
         with self._explained(), self.engine.writing() as db:
             yield db
 
+    def purge(self, *, thorough: bool) -> None:
+        with self._explained():
+            self.engine.purge(thorough=thorough)
+
     def close(self) -> None:
         self.engine.pool.dispose()
 

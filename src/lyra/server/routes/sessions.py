@@ -128,7 +128,5 @@ def change_session(session_id: str, body: Change, lyra: Lyra, account: Who) -> S
 @router.delete("/{session_id:path}")
 def delete_session(session_id: str, lyra: Lyra, account: Who) -> SessionRef:
     """Delete it, with all that was made from it."""
-    with lyra.store.write() as db:
-        lyra.facts.withdraw(db, account, [e.id for e in journal.branch(db, account, session_id)])
-        sessions.remove(db, account, session_id)
+    lyra.forgetting.delete_session(account, session_id)
     return SessionRef(id=session_id)

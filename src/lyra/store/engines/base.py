@@ -49,6 +49,10 @@ class Engine(ABC):
         """Write a consistent copy to `stem` plus a suffix, and return that path."""
 
     @abstractmethod
+    def purge(self, *, thorough: bool) -> None:
+        """Wipe the remains of deleted rows. Unless `thorough`, a large store is not rewritten."""
+
+    @abstractmethod
     def term_counts(self, db: Connection, account: int, terms: Sequence[str]) -> dict[str, int]:
         """How many of the account's items hold each term. Absent terms are left out."""
 

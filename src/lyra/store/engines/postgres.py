@@ -103,6 +103,17 @@ class Postgres(Engine):
                         file.write(block)
         return partial.replace(target)
 
+    def purge(self, *, thorough: bool) -> None:
+        """FULL writes new files; ANALYZE replaces the sample values that the planner keeps."""
+        with self.pool.connect().execution_options(isolation_level="AUTOCOMMIT") as db:
+            tables = map(db.dialect.identifier_preparer.quote, inspect(db).get_table_names())
+            how = "FULL, ANALYZE" if thorough else "INDEX_CLEANUP ON, ANALYZE"
+            db.exec_driver_sql("SET lock_timeout = '10s'")  # everyone else queues behind it
+            try:
+                db.exec_driver_sql(f"VACUUM ({how}) {', '.join(tables)}")
+            finally:
+                db.exec_driver_sql("RESET lock_timeout")
+
     def term_counts(self, db: Connection, account: int, terms: Sequence[str]) -> dict[str, int]:
         asked = {"account": account, "terms": list(terms), "queries": [*map(_lexeme, terms)]}
         return {term: count for term, count in db.execute(_COUNTS, asked) if count}

@@ -25,6 +25,7 @@ from lyra.store.engines.base import Engine
 BUSY_SECONDS = 30
 # Reading a larger file whole would slow every start, so it is checked only before an upgrade.
 ALWAYS_CHECKED_BYTES = 200_000_000
+ALWAYS_REWRITTEN_BYTES = 50_000_000
 _PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 _COUNTS = text("SELECT term, doc FROM items_text_terms WHERE term IN :terms").bindparams(
     bindparam("terms", expanding=True)
@@ -124,6 +125,16 @@ class SQLite(Engine):
         with closing(self._connect()) as source, closing(sqlite3.connect(partial)) as copy:
             source.backup(copy)
         return partial.replace(target)
+
+    def purge(self, *, thorough: bool) -> None:
+        with self._writer, closing(self._connect()) as db:
+            # The text index only notes a deletion, and keeps the term until its parts are merged.
+            db.execute("INSERT INTO items_text (items_text) VALUES ('optimize')")
+            # secure_delete misses the copies that a row left behind when it moved between pages.
+            if thorough or self.path.stat().st_size <= ALWAYS_REWRITTEN_BYTES:
+                db.execute("VACUUM")
+            if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                raise StoreError(f"Another program is reading {self.path}.")
 
     def term_counts(self, db: Connection, account: int, terms: Sequence[str]) -> dict[str, int]:
         rows = db.execute(_COUNTS, {"terms": [f"{account}_{term}" for term in terms]})
