@@ -15,7 +15,17 @@ from lyra.server import failures
 from lyra.server.access import signed_in
 from lyra.server.bodies import CleanBodies
 from lyra.server.envelope import Envelope
-from lyra.server.routes import cortex, facts, health, page, recall, receipts, relay, sessions
+from lyra.server.routes import (
+    cortex,
+    facts,
+    health,
+    neomem,
+    page,
+    recall,
+    receipts,
+    relay,
+    sessions,
+)
 
 UI = Path(__file__).parent / "ui"
 
@@ -41,7 +51,7 @@ def create_app(lyra: App) -> FastAPI:
     api.add_middleware(Envelope)
 
     # Closed until opened: a new family of routes goes in this list.
-    for family in (relay, facts, receipts, cortex, sessions, recall, page):
+    for family in (relay, neomem, facts, receipts, cortex, sessions, recall, page):
         api.include_router(family.router, dependencies=[Depends(signed_in)])
     api.include_router(health.router)
 

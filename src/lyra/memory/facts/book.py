@@ -25,11 +25,18 @@ class Facts:
         self._clock = clock
 
     def learn(
-        self, db: Connection, account: Account, scope: Scope, claim: Claim, source: Source
+        self,
+        db: Connection,
+        account: Account,
+        scope: Scope,
+        claim: Claim,
+        source: Source,
+        *,
+        beside: Collection[str] = (),
     ) -> Change | None:
-        """Fit a claim in with what is known. None if it changes nothing."""
+        """Fit a claim in with what is known, but for the facts `beside` it. None if no change."""
         self.lock(db, account)
-        known = queries.related(db, account, scope, claim.keys)
+        known = [f for f in queries.related(db, account, scope, claim.keys) if f.id not in beside]
         if source.message_id:  # two claims of one message stand side by side
             known = [fact for fact in known if fact.message_id != source.message_id]
         outcome, fact = _compare(claim, source, known)

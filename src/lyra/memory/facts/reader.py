@@ -23,7 +23,7 @@ from lyra.store import Store, accounts, receipts
 from lyra.store.accounts import Account
 from lyra.store.jobs import Job, Jobs
 from lyra.store.receipts import Receipt
-from lyra.store.schema import jobs, messages, statements, unread
+from lyra.store.schema import facts, jobs, messages, statements, unread
 
 MODEL_JOB = "facts by model"
 RECEIPT = "fact"
@@ -180,7 +180,7 @@ class Reader:
         # A wrongly retired allergy could do harm, so that is never left to a model's word.
         if old and (old.critical or old.true_until or old.said_at >= source.said_at):
             old = None
-        if not _made_already(db, account, claim, source):
+        if not _made_already(db, account, scope, claim, source):
             if old and not claim.ends:
                 change: Change | None = self._facts.restate(db, account, old, claim, source)
             else:
@@ -214,10 +214,13 @@ def _unread(db: Connection, account: Account, message_id: str | None = None) -> 
     return journal.read(db, found.order_by(messages.c.at, messages.c.position))
 
 
-def _made_already(db: Connection, account: Account, claim: Claim, source: Source) -> bool:
+def _made_already(
+    db: Connection, account: Account, scope: Scope, claim: Claim, source: Source
+) -> bool:
     same = statements.c.message_id == source.message_id
     if not source.message_id:
         same &= (statements.c.account_id == account.id) & (statements.c.said_at == source.said_at)
+        same &= (statements.c.fact_id == facts.c.id) & queries.in_scope(scope)
     own = set(terms(claim.text)) & set(terms(claim.quote))
     return any(
         len(own & set(terms(text))) >= COVERED * len(own)

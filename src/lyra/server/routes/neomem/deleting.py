@@ -1,0 +1,54 @@
+"""Deleting memories, for good. The journal keeps its messages."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query
+
+from lyra.app import App
+from lyra.errors import NotFound
+from lyra.memory.facts import Scope, queries, scopes
+from lyra.server.access import Lyra, Who
+from lyra.server.routes.neomem.asked import Ids, scope_of
+from lyra.server.routes.neomem.shown import Done
+from lyra.store.accounts import Account
+
+router = APIRouter()
+
+
+@router.delete("/memories/{memory_id}")
+def delete_memory(memory_id: str, lyra: Lyra, account: Who) -> Done:
+    """With its history and relations."""
+    with lyra.store.read() as db:
+        if queries.find(db, account, memory_id) is None:
+            raise NotFound("No memory has that id.")
+    lyra.submissions.drop_sources(account, [memory_id])
+    lyra.forgetting.delete_facts(account, [memory_id])
+    return Done(message="Memory deleted successfully")
+
+
+@router.delete("/memories")
+def delete_memories(ids: Annotated[Ids, Query()], lyra: Lyra, account: Who) -> Done:
+    _empty(lyra, account, ids.scope())
+    return Done(message="All relevant memories deleted")
+
+
+@router.delete("/entities/{kind}/{entity_id:path}")
+def delete_entity(
+    kind: Literal["user", "agent", "run"], entity_id: str, lyra: Lyra, account: Who
+) -> Done:
+    _empty(lyra, account, scope_of({f"{kind}_id": entity_id}))
+    return Done(message="Entity deleted")
+
+
+@router.post("/reset")
+def reset(lyra: Lyra, account: Who) -> Done:
+    """Every fact of this account, in every scope."""
+    _empty(lyra, account, Scope())
+    return Done(message="All memories reset")
+
+
+def _empty(lyra: App, account: Account, scope: Scope) -> None:
+    lyra.submissions.drop(account, scope)
+    with lyra.store.read() as db:
+        ids = scopes.ids_where(db, account, scopes.within(scope))
+    lyra.forgetting.delete_facts(account, ids, mute=False)
