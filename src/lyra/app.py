@@ -9,6 +9,7 @@ from typing import Any, Self
 from lyra.clock import Clock, localize, system_clock
 from lyra.custody import Forgetting
 from lyra.custody.forgetting import PURGE_JOB
+from lyra.custody.listener import ForgetListener
 from lyra.errors import StoreError
 from lyra.llm.adapters import connect
 from lyra.llm.embedded import EmbeddedBackend
@@ -17,6 +18,7 @@ from lyra.llm.gateway import Gateway
 from lyra.llm.minilm import MiniLM
 from lyra.llm.protocol import Backend
 from lyra.llm.remote_embedder import RemoteEmbedder
+from lyra.memory import summaries
 from lyra.memory.facts import Facts, reader, submissions
 from lyra.memory.facts.reader import Reader
 from lyra.memory.facts.submissions import Submissions
@@ -73,8 +75,10 @@ class App:
         self.forgetting = Forgetting(self.store, self.jobs, self.facts, self.reader, clock, [])
         self.indexer = Indexer(self.store, self.embedder)
         self.recall = Recall(self.store, self.embedder, self.indexer)
-        listening = Listening(self.store, {"facts": self.reader.listen})
-        services = Services(settings, self.store, listening, self.recall, self.gateway)
+        forget = ForgetListener(self.store, self.forgetting)  # first: no other may act on a request
+        listening = Listening(self.store, {"forget": forget, "facts": self.reader.listen})
+        self.intake = summaries.Intake(self.store, self.jobs, self.journal, self.gateway, settings)
+        services = Services(settings, self.store, listening, self.recall, self.gateway, self.intake)
         self.turns = Runner(self.store, self.jobs, self.journal, services, clock)
         self.plain = Plain(self.store, self.gateway)
         self.recorder = Recorder(self.store, self.journal, self.turns, listening, clock)
@@ -87,6 +91,7 @@ class App:
         self._with_model: dict[str, Handler] = {
             submissions.JOB: self.submissions.run,
             reader.MODEL_JOB: self.reader.by_model,
+            summaries.JOB: self.intake.run,
         }
         self._workers = [Worker(self.jobs, quick), Worker(self.jobs, self._with_model)]
 

@@ -95,6 +95,7 @@ class Lyra:
         session_id: str | None = None,
         tz: str | None = None,
         on_text: Callable[[str], object] | None = None,
+        off_the_record: bool = False,
     ) -> Reply:
         """One turn; without `session_id`, in a new session. `on_text` gets the reply as it comes.
 
@@ -109,9 +110,8 @@ class Lyra:
         app = self._app
         if app.embedded:
             self._loop.call(app.embedded.wait)
-        running = self._loop.start_task_soon(
-            app.turns.run, app.owner, TurnRequest(Said("user", message), session_id, tz), emit
-        )
+        request = TurnRequest(Said("user", message), session_id, tz, off_the_record=off_the_record)
+        running = self._loop.start_task_soon(app.turns.run, app.owner, request, emit)
         try:
             turn = running.result()
         finally:

@@ -22,7 +22,7 @@ class Companion:
     def save(self, *texts, at=None, account=None, **options):
         """A past session in which the user and Lyra take turns."""
         past = [PastMessage(("user", "assistant")[i % 2], t, at=at) for i, t in enumerate(texts)]
-        return self.app.recorder.session(account or self.me, past, **options)
+        return self.app.recorder.session(account or self.me, past, **options).id
 
     async def settle(self):
         await self.app.settle(300)

@@ -23,11 +23,19 @@ if TYPE_CHECKING:
 SessionOption = Annotated[
     str | None, typer.Option("--session", help="Continue this session.", show_default=False)
 ]
+OffTheRecord = Annotated[
+    bool, typer.Option("--off-the-record", help="She may recall, and stores nothing.")
+]
 # Stored and generated text must not be able to steer the terminal.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def chat(context: typer.Context, session: SessionOption = None, env_file: EnvFile = None) -> None:
+def chat(
+    context: typer.Context,
+    session: SessionOption = None,
+    off_the_record: OffTheRecord = False,
+    env_file: EnvFile = None,
+) -> None:
     """Talk in the terminal. Ctrl-C stops a reply; Ctrl-D or /quit leaves."""
     with suppress(ImportError):
         import readline  # noqa: F401  (gives input() its line editing)
@@ -37,12 +45,12 @@ def chat(context: typer.Context, session: SessionOption = None, env_file: EnvFil
                 continue
             print("lyra> ", end="", flush=True)
             try:
-                session = _say(lyra, line, session).session_id
+                session = _say(lyra, line, session, off_the_record).session_id
             except KeyboardInterrupt:
                 print(" [stopped]")
             except InvalidInput as error:
                 print(f"[{error}]", file=sys.stderr)
-        if session:
+        if session and not off_the_record:
             print(f"To go on: lyra chat --session {session}", file=sys.stderr)
 
 
@@ -50,12 +58,13 @@ def ask(
     context: typer.Context,
     message: Annotated[list[str], typer.Argument(help="What to say; - reads standard input.")],
     session: SessionOption = None,
+    off_the_record: OffTheRecord = False,
     env_file: EnvFile = None,
 ) -> None:
     """Say one thing and print the reply."""
     text = sys.stdin.read() if message == ["-"] else " ".join(message)
     with _opened(context, env_file, needs_model=bool(text.strip())) as lyra:
-        _say(lyra, text, session)
+        _say(lyra, text, session, off_the_record)
 
 
 def search(
@@ -119,8 +128,8 @@ def _next_line() -> str | None:
     return None if line.strip() in ("/quit", "/exit") else line
 
 
-def _say(lyra: "Lyra", text: str, session: str | None) -> "Reply":
-    reply = lyra.chat(text, session_id=session, on_text=show)
+def _say(lyra: "Lyra", text: str, session: str | None, off_the_record: bool) -> "Reply":
+    reply = lyra.chat(text, session_id=session, on_text=show, off_the_record=off_the_record)
     print()
     if reply.degraded:
         print(f"[{reply.degraded}]", file=sys.stderr)

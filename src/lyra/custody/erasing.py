@@ -42,8 +42,8 @@ def drop_copies(db: Connection, account: Account, plan: Plan) -> None:
     """Summaries, kept prompts and receipts repeat the words of other things."""
     touched = {entry.session_id for entry in plan.messages.values()} | {*plan.renamed}
     texts = select(summaries.c.session_id, summaries.c.text)
-    rows = db.execute(texts.where(summaries.c.account_id == account.id))
-    summarised = touched | {session_id for session_id, text in rows if plan.holds(text)}
+    cached = db.execute(texts.where(summaries.c.account_id == account.id))
+    summarised = touched | {session_id for session_id, text in cached if plan.holds(text)}
     for some in batches(summarised):
         these = summaries.c.session_id.in_(some)
         db.execute(delete(summaries).where(summaries.c.account_id == account.id, these))
@@ -63,7 +63,9 @@ def drop_copies(db: Connection, account: Account, plan: Plan) -> None:
         db.execute(update(turns).where(turns.c.id.in_(some)).values(prompt=None))
 
     given = schema.receipts.c
-    rows = db.execute(select(given.id, given.text, given.undo).where(given.account_id == account.id))
+    rows = db.execute(
+        select(given.id, given.text, given.undo).where(given.account_id == account.id)
+    )
     for some in batches([id_ for id_, text, undo in rows if plan.holds(text, [*undo.values()])]):
         db.execute(delete(schema.receipts).where(given.id.in_(some)))
     for some in batches(plan.refs):
@@ -76,12 +78,14 @@ def drop_pointers(db: Connection, account: Account, refs: Collection[str]) -> No
         items.remove(db, account.id, some)
         for column in (marks.c.ref, turn_memories.c.ref, jobs.c.key):
             mine = column.table.c.account_id == account.id
-            db.execute(delete(column.table).where(mine, column.in_(some)))  # type: ignore[arg-type]
+            db.execute(delete(column.table).where(mine, column.in_(some)))
 
 
 def remove_messages(db: Connection, queue: Jobs, account: Account, plan: Plan) -> None:
     """Those that stay keep their positions, and take the nearest parent that is left."""
-    children = select(messages.c.id, messages.c.parent_id).where(messages.c.account_id == account.id)
+    children = select(messages.c.id, messages.c.parent_id).where(
+        messages.c.account_id == account.id
+    )
     orphans = []
     for child, parent in among(db, children, messages.c.parent_id, plan.messages):
         if child not in plan.messages:
@@ -111,7 +115,9 @@ def mend_sessions(db: Connection, account: Account, plan: Plan, spared: str | No
         if (gone or session_id in plan.sessions) and not db.execute(left.limit(1)).first():
             sessions.remove(db, account, session_id)
         elif session_id in plan.titles or _titled_by(sessions.get(db, account, session_id), gone):
-            asked = left.where(messages.c.active, messages.c.role == "user", messages.c.id != spared)
+            asked = left.where(
+                messages.c.active, messages.c.role == "user", messages.c.id != spared
+            )
             first = journal.read(db, asked.order_by(messages.c.position).limit(1))
             title = one_line(first[0].content, TITLE_CHARS) if first else None
             sessions.rename(db, account, session_id, title or None)

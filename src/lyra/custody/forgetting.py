@@ -25,7 +25,9 @@ from lyra.store.schema import facts, jobs, marks, statements, submissions
 
 log = logging.getLogger(__name__)
 PURGE_JOB = "purge"
-BACKUPS = "Backups are the exception: one made earlier still holds it, until you delete that backup."
+BACKUPS = (
+    "Backups are the exception: one made earlier still holds it, until you delete that backup."
+)
 _TABLES = (
     *(schema.accounts, schema.forgotten),  # nothing that was said
     *(schema.sessions, schema.messages, schema.unread, schema.summaries),
@@ -38,11 +40,11 @@ _TABLES = (
 @dataclass(frozen=True)
 class Report:
     found: Sequence[Found]
-    purged: bool = False  # the files hold no remains; if they do, a job sees to it
+    put_off: bool = False  # the files hold remains until a job has purged them
 
     @property
     def note(self) -> str:
-        if self.purged or not self.found:
+        if not self.put_off:
             return BACKUPS
         return f"The database is busy, so its files will be wiped in a moment. {BACKUPS}"
 
@@ -129,16 +131,16 @@ class Forgetting:
             self._store.engine.lock(db, "vectors")
             plan = work(db, Planner(db, account, self._parts))
             if not (plan.found or plan.facts or thorough):
-                return Report([], purged=True)
+                return Report([])
             self._jobs.add(db, account.id, PURGE_JOB, owed, self._clock() + timedelta(minutes=1))
         try:
             self._store.purge(thorough=thorough)
         except StoreError as error:
             log.warning("Purging is put off: %s", error)
-            return Report(plan.found)
+            return Report(plan.found, put_off=True)
         with self._store.write() as db:
             db.execute(delete(jobs).where(jobs.c.kind == PURGE_JOB, jobs.c.key == owed))
-        return Report(plan.found, purged=True)
+        return Report(plan.found)
 
     def _erase(
         self, db: Connection, account: Account, plan: Plan, spared: str | None = None

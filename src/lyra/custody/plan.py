@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Column, Connection, Row, Select, select
 
+from lyra.language.claims import Claim
 from lyra.language.terms import terms
 from lyra.memory import journal
 from lyra.memory.journal import Entry
@@ -63,7 +64,9 @@ class Plan:
         return {*self.messages, *self.facts, *(thing.id for thing in things)}
 
 
-def among(db: Connection, query: Select[*tuple[Any, ...]], column: Column[Any], values: Any) -> Rows:
+def among(
+    db: Connection, query: Select[*tuple[Any, ...]], column: Column[Any], values: Any
+) -> Rows:
     for some in batches(values):
         yield from db.execute(query.where(column.in_(some))).all()
 
@@ -114,7 +117,9 @@ class Planner:
         plan, m, f, s, u = self._plan, messages.c, facts.c, statements.c, submissions.c
         self._add_messages(m.id, self._holding(m.id, m.content, m.name))
         self._add_facts(self._holding(f.id, f.agent_id, f.run_id, f.speaker, f.details))
-        scopes = self._db.execute(self._mine(f.id, f.user_id).where(f.user_id != self._account.name))
+        scopes = self._db.execute(
+            self._mine(f.id, f.user_id).where(f.user_id != self._account.name)
+        )
         self._add_facts([id_ for id_, user_id in scopes.all() if plan.holds(user_id)])
         self._add_statements(s.id, self._holding(s.id, s.text, s.quote, s.actor))
         for id_, claim in self._db.execute(self._mine(s.id, s.claim)).all():
@@ -177,8 +182,7 @@ class Planner:
 
 def _named_in(claim: dict[str, Any]) -> list[Any]:
     """The ends of its links. Its other fields are code's own labels, or repeat its text."""
-    links = claim.get("links") or ()
-    return [[k["source"], k["target"]] if isinstance(k, dict) else [k[0], k[2]] for k in links]
+    return [(link.source, link.target) for link in Claim.load(claim).links]
 
 
 def _is_made_up(session_id: str) -> bool:

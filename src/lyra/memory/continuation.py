@@ -32,6 +32,7 @@ class Meeting:
     run: int  # how many matched in a row, counting back
     whole: bool  # the run reaches the start of the talk
     exchange: bool  # it holds a message of the user's and the reply to it
+    from_root: bool  # it reaches the start of both the talk and the session
 
 
 def meet(
@@ -40,7 +41,7 @@ def meet(
     """The best match in `session_id`, or with none given, in any session where it is convincing."""
     found = sorted(
         _meetings(db, account, talk, session_id),
-        key=lambda m: (m.run, m.known, _from_root(m), m.entry.active, m.entry.at, m.entry.id),
+        key=lambda m: (m.run, m.known, m.from_root, m.entry.active, m.entry.at, m.entry.id),
         reverse=True,
     )
     if session_id:
@@ -74,7 +75,8 @@ def _meetings(
                 roles.append(at.role)
                 at = _parent(db, account, at, stored)
             exchange = ("assistant", "user") in pairwise(roles)
-            yield Meeting(entry, index + 1, len(roles), len(roles) == index + 1, exchange)
+            whole = len(roles) == index + 1
+            yield Meeting(entry, index + 1, len(roles), whole, exchange, whole and at is None)
 
 
 def _parent(db: Connection, account: Account, entry: Entry, seen: dict[str, Entry]) -> Entry | None:
@@ -82,11 +84,9 @@ def _parent(db: Connection, account: Account, entry: Entry, seen: dict[str, Entr
         before = messages.c.position.between(entry.position - COMPARED, entry.position)
         nearby = journal.entries_where(account, messages.c.session_id == entry.session_id, before)
         seen.update((found.id, found) for found in journal.read(db, nearby))
+        if entry.parent_id not in seen:  # forgetting has left a long gap
+            return journal.find(db, account, entry.parent_id)
     return seen.get(entry.parent_id or "")
-
-
-def _from_root(meeting: Meeting) -> bool:
-    return meeting.whole and meeting.entry.position + 1 == meeting.known
 
 
 def _convincing(
@@ -100,9 +100,7 @@ def _convincing(
         return entry.active or entry.position > 1
     if not at_the_end:
         return False
-    if not (
-        _from_root(meeting) or meeting.run > 1 or (entry.role == "assistant" and entry.position)
-    ):
+    if not (meeting.from_root or meeting.run > 1 or (entry.role == "assistant" and entry.position)):
         return False
     return now - entry.at < RECENT or (not later and meeting.known < length)
 
@@ -112,7 +110,8 @@ def _later(db: Connection, account: Account, entry: Entry) -> list[str]:
     following = journal.entries_where(
         account,
         messages.c.session_id == entry.session_id,
-        messages.c.position.between(entry.position + 1, entry.position + 4),
+        messages.c.position > entry.position,
         messages.c.active,
     )
+    following = following.order_by(messages.c.position).limit(4)
     return [found.role for found in journal.read(db, following)]

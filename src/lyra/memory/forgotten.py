@@ -45,7 +45,9 @@ def known(db: Connection, account: Account, keys: Iterable[bytes]) -> set[bytes]
     mine = select(forgotten.c.digest).where(forgotten.c.account_id == account.id)
     if db.scalar(mine.limit(1)) is None:
         return set()
-    return {k for some in batches(keys) for k in db.scalars(mine.where(forgotten.c.digest.in_(some)))}
+    return {
+        k for some in batches(keys) for k in db.scalars(mine.where(forgotten.c.digest.in_(some)))
+    }
 
 
 def stand_in(account: Account, session_id: str) -> uuid.UUID:
@@ -62,6 +64,13 @@ def title_key(account: Account, title: str) -> bytes:
     return digest(account, "title", title)
 
 
+def reply_key(account: Account, message: str, reply: str) -> bytes:
+    """For a reply that the client has and the journal does not."""
+    return key(
+        account, "reply", digest(account, "user", message), digest(account, "assistant", reply)
+    )
+
+
 def dropped(db: Connection, account: Account, talk: Sequence[Line], *, live: bool) -> list[bool]:
     """For each message, whether it is a copy of a forgotten one, or the reply to such a copy.
 
@@ -71,15 +80,17 @@ def dropped(db: Connection, account: Account, talk: Sequence[Line], *, live: boo
     named = [key(account, "by", (t.name or "").encode(), d) for t, d in zip(talk, own, strict=True)]
     after = [key(account, "after", *pair) for pair in zip([b"", *own], own, strict=False)]
     before = [key(account, "before", *pair) for pair in zip(own, [*own[1:], b""], strict=False)]
-    hits = known(db, account, {*own, *named, *after, *before})
+    replying = [key(account, "reply", *pair) for pair in zip([b"", *own], own, strict=False)]
+    hits = known(db, account, {*own, *named, *after, *before, *replying})
     if not hits:
         return [False] * len(talk)
     gone = [
-        own[i] in hits or named[i] in hits or (after[i] in hits and distinctive(talk[i - 1]))
+        not hits.isdisjoint((own[i], named[i], replying[i]))
+        or (after[i] in hits and distinctive(talk[i - 1]))
         for i in range(len(talk))
     ]
     if live:
-        stored = _stored(db, account, {d for d, copy in zip(own, gone, strict=True) if copy})
+        stored = stored_copies(db, account, {d for d, copy in zip(own, gone, strict=True) if copy})
         for i in reversed(range(len(talk))):
             if gone[i] and stored[own[i]] > 0:
                 stored[own[i]] -= 1
@@ -92,7 +103,7 @@ def dropped(db: Connection, account: Account, talk: Sequence[Line], *, live: boo
     return gone
 
 
-def _stored(db: Connection, account: Account, digests: Iterable[bytes]) -> Counter[bytes]:
+def stored_copies(db: Connection, account: Account, digests: Iterable[bytes]) -> Counter[bytes]:
     mine = select(messages.c.digest).where(messages.c.account_id == account.id, messages.c.active)
     return Counter(
         d for some in batches(digests) for d in db.scalars(mine.where(messages.c.digest.in_(some)))

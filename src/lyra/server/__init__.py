@@ -18,6 +18,7 @@ from lyra.server.envelope import Envelope
 from lyra.server.routes import (
     cortex,
     facts,
+    forget,
     health,
     neomem,
     page,
@@ -51,7 +52,7 @@ def create_app(lyra: App) -> FastAPI:
     api.add_middleware(Envelope)
 
     # Closed until opened: a new family of routes goes in this list.
-    for family in (relay, neomem, facts, receipts, cortex, sessions, recall, page):
+    for family in (relay, neomem, facts, receipts, cortex, sessions, recall, forget, page):
         api.include_router(family.router, dependencies=[Depends(signed_in)])
     api.include_router(health.router)
 

@@ -57,6 +57,7 @@ class Completion(BaseModel):
     session_id: SessionId | None = None
     tz: Zone | None = None
     local_only: bool = False
+    off_the_record: bool = False
 
     def options(self) -> Prompt:
         """All but the messages."""

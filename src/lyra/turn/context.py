@@ -9,6 +9,7 @@ from lyra.llm.protocol import Limits, Prompt, Retract, Text
 from lyra.memory.facts import Fact
 from lyra.memory.journal import Entry
 from lyra.memory.recall import Memory, Recall
+from lyra.memory.summaries import Earlier, Intake, Shown
 from lyra.settings import Settings
 from lyra.store import Store
 from lyra.store.accounts import Account
@@ -42,6 +43,7 @@ class Composed:
     prompt: Prompt
     used: Sequence[Memory]
     from_local_only: bool  # so the reply is local only too, whatever its session is
+    summary: Shown | None = None
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class Services:
     listening: Listening
     recall: Recall
     gateway: Gateway
+    intake: Intake
 
 
 @dataclass
@@ -65,11 +68,13 @@ class TurnContext:
     services: Services
     emit: Emit
     trace: Trace = field(default_factory=Trace)
+    stored: int = 0  # how many messages its session had, up to this one
     # perceive
     noticed: Noticed = field(default_factory=Noticed)
     # recall
     recalled: Sequence[Memory] | None = None  # None: memory was not searched
     profile: Sequence[Fact] = ()
+    earlier: Earlier | None = None
     # compose
     compose_for: Callable[[Limits], Composed] | None = None
     # speak

@@ -102,7 +102,7 @@ def _sent_before(latest: Sequence[Entry], request: TurnRequest) -> Entry | None:
     if last is None or last.content.split() != request.message.content.split():
         return None
     unanswered = last is latest[-1] or latest[-1].cut
-    regenerating = request.earlier is not None and last.position == 0
+    regenerating = request.earlier is not None and last.parent_id is None
     going_on = request.unfinished or request.message.tool_rounds
     return last if unanswered or regenerating or going_on or request.retry else None
 

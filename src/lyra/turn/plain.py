@@ -5,10 +5,13 @@ import re
 from contextlib import aclosing
 from dataclasses import replace
 
+from sqlalchemy import Connection
+
 from lyra.errors import InvalidInput
 from lyra.llm.gateway import Answering, Gateway, NoAnswer
 from lyra.llm.protocol import BackendError, Limits, Prompt
-from lyra.memory import sessions
+from lyra.memory import forgotten, sessions
+from lyra.memory.forgotten import Line
 from lyra.settings import Role
 from lyra.store import Store
 from lyra.store.accounts import Account
@@ -49,14 +52,38 @@ class Plain:
     def _marked(self, account: Account, prompt: Prompt, session_id: str | None) -> Prompt:
         """What comes from a local-only chat stays local, also when a client sends it back."""
         with self._store.read() as db:
+            session_id = session_id and forgotten.session_for(db, account, session_id)
             session = sessions.find(db, account, session_id) if session_id else None
             local = bool(session and session.local_only)
             talk = [(m.role, m.content) for m in prompt.messages]
             local = local or any(local_copies(db, account, talk + _quoted_lines(prompt)))
+            prompt = _without_forgotten(db, account, prompt)
         return replace(
             prompt,
             messages=tuple(replace(m, local_only=local or m.local_only) for m in prompt.messages),
         )
+
+
+def _without_forgotten(db: Connection, account: Account, prompt: Prompt) -> Prompt:
+    *earlier, last = prompt.messages
+    # Tool rounds hang on the message before them, and hers carry no words to know them by.
+    spoken = [m for m in earlier if m.role != "tool" and not m.tool_calls]
+    gone = iter(
+        forgotten.dropped(db, account, [Line(m.role, m.content) for m in spoken], live=True)
+    )
+    kept, copy = [], False
+    for message in earlier:
+        copy = copy if message.role == "tool" or message.tool_calls else next(gone)
+        if not copy:
+            kept.append(message)
+    quoted = [Line(*line) for line in _quoted_lines(prompt)]
+    if any(copies := forgotten.dropped(db, account, quoted, live=True)):
+        head, opening, rest = last.content.partition("<chat_history>")
+        left = (line for line, copy in zip(quoted, copies, strict=True) if not copy)
+        history = "".join(f"{line.role.upper()}: {line.content}" for line in left)
+        tail = "".join(rest.partition("</chat_")[1:])
+        last = replace(last, content=f"{head}{opening}\n{history}{tail}")
+    return replace(prompt, messages=(*kept, last))
 
 
 def _quoted_lines(prompt: Prompt) -> list[tuple[str, str]]:

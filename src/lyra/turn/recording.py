@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from lyra.clock import Clock, localize
 from lyra.errors import Conflict
-from lyra.memory import journal, sessions
+from lyra.memory import forgotten, journal, sessions
+from lyra.memory.forgotten import Line
 from lyra.memory.journal import Journal, NewMessage
 from lyra.memory.sessions import Session
 from lyra.store import Store, new_id
@@ -15,6 +17,7 @@ from lyra.store.receipts import Receipt
 from lyra.turn.listening import EARLIER, Listening
 from lyra.turn.request import checked_message
 from lyra.turn.runner import Runner
+from lyra.turn.unrecorded import is_off
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,11 @@ class PastMessage:
     content: str
     name: str | None = None
     at: datetime | None = None
+
+
+class Saved(NamedTuple):
+    id: str
+    dropped: int  # copies of forgotten messages
 
 
 class Recorder:
@@ -55,6 +63,9 @@ class Recorder:
             if text.strip()
         ]
         with self._store.write() as db:
+            session_id = forgotten.session_for(db, account, session_id)
+            if is_off(db, account, session_id):
+                return ()
             history = journal.branch(db, account, session_id, last=EARLIER)
             message = self._journal.append(db, account, session_id, new)[0]
             local_only = sessions.get(db, account, session_id).local_only
@@ -69,8 +80,9 @@ class Recorder:
         session_id: str | None = None,
         title: str | None = None,
         local_only: bool = False,
-    ) -> str:
-        """Saved as given. A message with no time takes that of the one before it."""
+        even_forgotten: bool = False,
+    ) -> Saved:
+        """Saved as given, less what was forgotten. A message with no time takes the one before."""
         session_id = session_id or new_id()
         tz = self._runner.zone(account, None)
         at = start = localize(next((m.at for m in past if m.at), self._clock()), tz)
@@ -84,9 +96,16 @@ class Recorder:
             )
         with self._store.write() as db:
             self._journal.lock(db, account, session_id)
-            if sessions.find(db, account, session_id):
+            if not even_forgotten:
+                session_id = forgotten.session_for(db, account, session_id)
+                talk = [Line(m.role, m.content, m.name) for m in new]
+                gone = forgotten.dropped(db, account, talk, live=False)
+                new = [m for m, copy in zip(new, gone, strict=True) if not copy]
+                if title and forgotten.known(db, account, [forgotten.title_key(account, title)]):
+                    title = None
+            if sessions.find(db, account, session_id) or is_off(db, account, session_id):
                 raise Conflict("A session with that id exists. Choose another, or leave it out.")
             sessions.create(db, account, Session(session_id, title, local_only, start, start))
             if new:
                 self._journal.append(db, account, session_id, new)
-        return session_id
+        return Saved(session_id, len(past) - len(new))

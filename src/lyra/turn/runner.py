@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 from lyra.clock import Clock, localize
 from lyra.llm.protocol import Finish, Text
-from lyra.memory import journal, sessions
+from lyra.memory import forgotten, journal, sessions
 from lyra.memory.journal import Journal, NewMessage
 from lyra.store import Store, accounts, new_id, traces
 from lyra.store.accounts import Account
@@ -21,6 +21,8 @@ from lyra.turn.parts.perceive import perceive
 from lyra.turn.parts.recall import recall
 from lyra.turn.parts.speak import speak
 from lyra.turn.request import TurnRequest, checked_message
+from lyra.turn.stale import count_messages, drew_on_forgotten, without_forgotten
+from lyra.turn.unrecorded import Unrecorded
 
 PARTS: Sequence[Callable[[TurnContext], Awaitable[None]]] = (perceive, recall, compose, speak)
 PRUNE_JOB = "prune"
@@ -35,12 +37,13 @@ class Runner:
         self._journal = journal
         self._services = services
         self._clock = clock
+        self._unrecorded = Unrecorded(store)
         self._sessions: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
 
     async def run(self, account: Account, request: TurnRequest, emit: Emit) -> TurnContext:
         """Cancelling stops the model; what she had said by then is kept, marked as cut."""
         said = replace(request.message, content=checked_message(request.message.content))
-        request = replace(request, message=said)
+        request = await asyncio.to_thread(self._screened, account, replace(request, message=said))
         session_id = await self._session_for(account, request)
         async with self._sessions.setdefault((account.id, session_id), asyncio.Lock()):
             turn = await asyncio.to_thread(self._begin, account, session_id, request, emit)
@@ -63,9 +66,18 @@ class Runner:
             localize(self._clock(), sent)
         return accounts.last_zone(self._store, account, sent) or self._services.settings.tz
 
+    def _screened(self, account: Account, request: TurnRequest) -> TurnRequest:
+        if request.session_id:
+            sessions.checked_id(request.session_id)
+        with self._store.read() as db:
+            request = without_forgotten(db, account, request)
+        if session_id := self._unrecorded.session_for(account, request):
+            return replace(request, session_id=session_id, off_the_record=True)
+        return request
+
     async def _session_for(self, account: Account, request: TurnRequest) -> str:
         if request.session_id:
-            return sessions.checked_id(request.session_id)
+            return request.session_id
 
         def guess() -> str | None:
             with self._store.read() as db:
@@ -82,14 +94,23 @@ class Runner:
     def _begin(
         self, account: Account, session_id: str, request: TurnRequest, emit: Emit
     ) -> TurnContext:
-        tz = self.zone(account, request.tz)
+        off = request.off_the_record
+        tz = request.tz if off and request.tz else self.zone(account, request.tz)
         now = localize(self._clock(), tz)
-        turn_id, answer = new_id(), Answer()
-        with self._store.write() as db:
-            opening = open_turn(db, self._journal, account, session_id, request, now, tz)
-            if reply := opening.answered:
-                turn_id = traces.turns_by_reply(db, account.id, session_id).get(reply.id, turn_id)
-                answer = Answer(reply.content, finish=Finish())
+        turn_id, answer, stored = new_id(), Answer(), 0
+        if off:
+            opening = self._unrecorded.open(account, session_id, request, now, tz)
+        else:
+            with self._store.write() as db:
+                self._journal.lock(db, account, session_id)
+                # Again, since more may have been forgotten while it waited for its session.
+                request = without_forgotten(db, account, request)
+                opening = open_turn(db, self._journal, account, session_id, request, now, tz)
+                stored = count_messages(db, account, session_id, opening.message.position)
+                if reply := opening.answered:
+                    by_reply = traces.turns_by_reply(db, account.id, session_id)
+                    turn_id = by_reply.get(reply.id, turn_id)
+                    answer = Answer(reply.content, finish=Finish())
         return TurnContext(
             id=turn_id,
             account=account,
@@ -101,14 +122,28 @@ class Runner:
             services=self._services,
             emit=emit,
             answer=answer,
+            stored=stored,
         )
 
     def _end(self, turn: TurnContext) -> None:
         account, answer, now = turn.account, turn.answer, self._clock()
+        local_only = turn.noticed.local_only or bool(
+            turn.composed and turn.composed.from_local_only
+        )
+        if turn.request.off_the_record:
+            self._unrecorded.keep(account, turn.message, answer.text, local_only=local_only)
+            return
         with self._store.write() as db:
             self._journal.lock(db, account, turn.message.session_id)
-            if journal.find(db, account, turn.message.id) is None:
+            if (message := journal.find(db, account, turn.message.id)) is None:
                 return  # deleted while she spoke
+            # Forgetting may have given the session another id.
+            turn.message = replace(turn.message, session_id=message.session_id)
+            if turn.composed and drew_on_forgotten(db, turn):
+                # The client has her words, and may send them back.
+                said = forgotten.reply_key(account, message.content, answer.text)
+                forgotten.keep(self._store, db, account, [said])
+                return
             reply_id = None
             # Words before a tool call are not the reply; that comes once the client has run it.
             if answer.text and not answer.tool_calls:
@@ -119,8 +154,7 @@ class Runner:
                     at=now,
                     tz=turn.message.tz,
                     cut=answer.cut,
-                    local_only=turn.noticed.local_only
-                    or bool(turn.composed and turn.composed.from_local_only),
+                    local_only=local_only,
                 )
                 reply_id = self._journal.append(db, account, turn.message.session_id, [reply])[0].id
             record = traces.TurnRecord(
@@ -134,6 +168,8 @@ class Runner:
                 used=[traces.Used(m.item, m.score, m.why) for m in turn.used],
             )
             traces.save(db, account.id, record)
+            if shown := turn.composed and turn.composed.summary:
+                self._services.intake.note_shown(db, account, turn.message.session_id, shown)
             self._jobs.add(db, account.id, PRUNE_JOB, at=now + timedelta(days=1))
 
 

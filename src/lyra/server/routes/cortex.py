@@ -28,6 +28,7 @@ class Chat(BaseModel):
     session_id: SessionId | None = None
     tz: Zone | None = None
     local_only: bool = Field(False, description="Keep this session from every cloud")
+    off_the_record: bool = Field(False, description="From now on this session stores nothing")
 
     def request(self) -> TurnRequest:
         if (self.message is None) == (self.messages is None):
@@ -36,7 +37,9 @@ class Chat(BaseModel):
             request = TurnRequest(Said("user", self.message), self.session_id)
         else:
             request = turn_request(self.messages or [], self.session_id)
-        return replace(request, tz=self.tz, local_only=self.local_only)
+        return replace(
+            request, tz=self.tz, local_only=self.local_only, off_the_record=self.off_the_record
+        )
 
 
 class Exchange(BaseModel):

@@ -87,6 +87,7 @@ async def _turn(
         turn_request(body.messages, session_id),
         tz=body.tz,
         local_only=body.local_only,
+        off_the_record=body.off_the_record,
         options=body.options(),
         sends_all=bool(session_id and not body.session_id),
         retry=headers.get("x-stainless-retry-count", "0") != "0",

@@ -30,6 +30,7 @@ class NewSession(BaseModel):
     id: SessionId | None = None
     title: Title | None = None
     local_only: bool = False
+    even_forgotten: bool = Field(False, description="Also save copies of forgotten messages")
     messages: list[GivenMessage] = Field(max_length=MAX_MESSAGES)
 
 
@@ -40,6 +41,10 @@ class Change(BaseModel):
 
 class SessionRef(BaseModel):
     id: str
+
+
+class SavedSession(SessionRef):
+    dropped: int = Field(description="How many messages were copies of forgotten ones")
 
 
 class Summary(SessionRef):
@@ -71,14 +76,18 @@ class SessionList(BaseModel):
 
 
 @router.post("")
-def save_session(body: NewSession, lyra: Lyra, account: Who) -> SessionRef:
-    """Save past talk as given."""
+def save_session(body: NewSession, lyra: Lyra, account: Who) -> SavedSession:
+    """Save past talk as given, less what was forgotten."""
     past = [PastMessage(m.role, m.content, m.name, m.at) for m in body.messages]
-    return SessionRef(
-        id=lyra.recorder.session(
-            account, past, session_id=body.id, title=body.title, local_only=body.local_only
-        )
+    saved = lyra.recorder.session(
+        account,
+        past,
+        session_id=body.id,
+        title=body.title,
+        local_only=body.local_only,
+        even_forgotten=body.even_forgotten,
     )
+    return SavedSession(**saved._asdict())
 
 
 @router.get("")

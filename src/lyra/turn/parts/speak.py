@@ -85,7 +85,9 @@ def _say_so(turn: TurnContext, cause: str) -> None:
     # A client may send a notice on to a cloud, and no mark would follow it there.
     shown = [m for m in turn.recalled or () if turn.local_only or not m.item.local_only]
     turn.used = shown[:SHOWN_WITHOUT_MODEL]
-    notice = render("no_reply", cause=cause.rstrip(".")) + " Your message is saved."
+    notice = render("no_reply", cause=cause.rstrip("."))
+    if not turn.request.off_the_record:
+        notice += " Your message is saved."
     if turn.used:
         quotes = "\n".join(quote(memory, turn.now, user="you", lyra="I") for memory in turn.used)
         notice += "\n\n" + render("no_model_memories", quotes=quotes)

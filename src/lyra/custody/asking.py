@@ -1,0 +1,79 @@
+"""Reading a request to forget, and the answer to its preview."""
+
+import re
+
+from lyra.language.terms import terms
+
+MAX_CHARS = 500
+_LEAD = (
+    r"(?:(?:hey|hi|oh|ok|okay|so|and|also|now|just|wait|sorry|actually|please|pls|lyra|kindly"
+    r"|(?:can|could|would|will) you|i (?:want|need|would like) you to|i'd like you to"
+    r"|never ?mind|on second thoughts?)[ ,.!:]+){0,6}"
+)
+_ERASE = "(?:forget|erase|delete|remove|wipe|purge)"
+_SAID = (
+    r"(?:(?:i|we)(?:'ve| have)?(?: just| ever)? "
+    r"(?:said|told you|mentioned|wrote|written|shared|discussed|talked|spoke)"
+    r"|you(?:'ve| have)? (?:know|remember|have|learned|learnt|heard|stored|saved))"
+    r"(?: to you| with you)?(?: earlier| before| yesterday| today)?"
+)
+_WHAT = (
+    r"(?:what|whatever|everything|anything|all|(?:all )?(?:the|that) (?:things?|stuff|part|bit))"
+)
+_ABOUT = "(?:about|regarding|concerning|on|of|to do with|related to)"
+_FORMS = (
+    rf"{_ERASE} (?:about )?{_WHAT} (?:that )?{_SAID} {_ABOUT} (.+)",
+    rf"{_ERASE} (?:that )?(?:i|we) (?:ever )?"
+    r"(?:mentioned|brought up|(?:told you|said anything|talked|spoke) about) (.+)",
+    r"forget (?:that )?i (?:ever )?(?:said|told you) (?:that )?(.+)",
+    rf"{_ERASE} (?:all |any |every |your |our |the ){{1,3}}"
+    rf"(?:memory|memories|mentions?|traces?|conversations?) {_ABOUT} (.+)",
+    rf"{_ERASE} (?:about )?(.+) from (?:your )?(?:memory|memories)",
+    r"(?:forget|erase|wipe) (?:everything|anything) (?:about|regarding|to do with) (.+)",
+    r"forget that ((?:i|i'm|my|we|our) .+)",
+)
+_ASKS = [re.compile(_LEAD + form, re.IGNORECASE) for form in _FORMS]
+_BARE = re.compile(rf"{_LEAD}forget (?:all )?about (.+)", re.IGNORECASE)
+_TAIL = re.compile(
+    r"(?:[ ,]+(?:please|thanks|thank you|lyra|ok|okay|for good|forever|completely|entirely"
+    r"|permanently|earlier|before|just now|for me|will you|would you))+$",
+    re.IGNORECASE,
+)
+_VAGUE = frozenset(terms("anything everything something thing stuff now"))
+_YES = r"(?:yes|yeah|yep|yup|y|confirm|confirmed|i confirm|go ahead|do it|please do)"
+_POLITE = (
+    r"(?:ok|okay|please|thanks|thank you|lyra|i'm sure|all of it|(?:forget|delete) it(?: all)?)"
+)
+_AGREES = re.compile(rf"(?:{_POLITE} )?{_YES}(?: (?:{_YES}|{_POLITE})){{0,4}}")
+_DECLINES = re.compile(r"(?:no|nope|n|cancel|stop|never ?mind|keep it)(?: thanks| keep it| don't)?")
+
+
+def topic(message: str) -> str | None:
+    """What the message asks her to forget. The request must be how it begins."""
+    if len(message) > MAX_CHARS:
+        return None
+    text = " ".join(message.replace("’", "'").split())
+    asked = next(filter(None, (form.fullmatch(text) for form in _ASKS)), None)
+    # "Forget about the budget, what would you buy?" only sets something aside.
+    bare = None if asked else _BARE.fullmatch(text)
+    if not (match := asked or bare):
+        return None
+    whole = _TAIL.sub("", match[1].rstrip(" .!?"))
+    words, *rest = re.split(r"[,;!?] |(?<!\b[A-Z]r)(?<!\bMrs)(?<!\b[A-Z])\. | [-–—] ", whole)
+    if bare and (rest or len(words.split()) > 4 or re.search(r"\b(?:for now|and)\b", words)):
+        return None
+    words = _TAIL.sub("", words).strip(" \"'“”‘«»")
+    named = set(terms(words)) - _VAGUE or (words.istitle() and words not in ("It", "That", "This"))
+    return words if named else None
+
+
+def agrees(message: str) -> bool:
+    return "?" not in message and bool(_AGREES.fullmatch(_plain(message)))
+
+
+def declines(message: str) -> bool:
+    return bool(_DECLINES.fullmatch(_plain(message)))
+
+
+def _plain(message: str) -> str:
+    return " ".join(re.findall(r"[\w']+", message[:MAX_CHARS].lower().replace("’", "'")))

@@ -1,0 +1,74 @@
+"""Forgetting in chat: a request gets a preview, and a yes in the next message carries it out."""
+
+from sqlalchemy import select
+
+from lyra.custody import asking
+from lyra.custody.forgetting import BACKUPS, Forgetting
+from lyra.custody.wording import listing, tally
+from lyra.errors import LyraError
+from lyra.hearing import Heard, Outcome
+from lyra.memory import forgotten, journal
+from lyra.store import Store
+from lyra.store.schema import marks
+
+PREVIEWED = "previewed"  # a mark on the request, which holds the words itself
+SHOWN = 12
+CANCELLED = "Nothing was forgotten."
+
+
+class ForgetListener:
+    def __init__(self, store: Store, forgetting: Forgetting) -> None:
+        self._store = store
+        self._forgetting = forgetting
+
+    def __call__(self, heard: Heard) -> Outcome | None:
+        if heard.answered:
+            return None
+        waiting = self._waiting(heard)
+        try:
+            if waiting and asking.agrees(heard.text):
+                return self._forget(heard, waiting)
+            if words := asking.topic(heard.text):
+                return self._preview(heard, words)
+        except LyraError as error:  # left to the model, she would say that it is done
+            return Outcome(f"{CANCELLED} {error}")
+        if not waiting:
+            return None
+        return Outcome(CANCELLED) if asking.declines(heard.text) else Outcome(aside=CANCELLED)
+
+    def _waiting(self, heard: Heard) -> str | None:
+        """The words that were previewed for the message just before."""
+        last = heard.earlier[-1] if heard.earlier else None
+        if last is None or last.role != "user" or not (words := asking.topic(last.text)):
+            return None
+        with self._store.read() as db:
+            shown = select(marks.c.ref).where(marks.c.ref == last.id, marks.c.mark == PREVIEWED)
+            return words if db.scalar(shown) else None
+
+    def _preview(self, heard: Heard, words: str) -> Outcome:
+        account = heard.account
+        found = self._forgetting.preview(account, words, [heard.message_id])
+        if others := [thing for thing in found if thing.id != heard.message_id]:
+            text = (
+                f"This would go for good, along with your request ({tally(others)}):\n\n"
+                f"{listing(others, SHOWN)}\n\n{BACKUPS} "
+                'Say "yes" to forget it. Anything else keeps it.'
+            )
+        else:
+            text = (
+                f'Nothing that I keep holds the words "{words}", apart from your request. '
+                'Try other words, or say "yes" to forget the request.'
+            )
+        with self._store.write() as db:
+            mark = {"ref": heard.message_id, "mark": PREVIEWED, "account_id": account.id}
+            db.execute(self._store.engine.insert_if_new(marks), mark)
+            # It quotes what is to go, and a client will send it back as her words.
+            forgotten.keep(self._store, db, account, [journal.digest(account, "assistant", text)])
+        return Outcome(text, kept=False)
+
+    def _forget(self, heard: Heard, words: str) -> Outcome:
+        request = heard.earlier[-1].id
+        report = self._forgetting.forget(
+            heard.account, words, [request], confirmed_in=heard.message_id
+        )
+        return Outcome(f"Forgotten: {tally(report.found)}. {report.note}")

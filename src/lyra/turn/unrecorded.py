@@ -1,0 +1,128 @@
+"""Off the record: turns that may recall, and whose history lives only in this process."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from itertools import pairwise
+
+from sqlalchemy import Connection
+
+from lyra.memory import forgotten, journal, sessions
+from lyra.memory.journal import Entry
+from lyra.store import Store, new_id
+from lyra.store.accounts import Account
+from lyra.turn.opening import HISTORY, Opening, local_copies
+from lyra.turn.request import Said, TurnRequest
+
+# An id of Lyra's making says what it is, so that nothing need be stored to know it again.
+PREFIX = "off-the-record-"
+MOST_SESSIONS = 100
+MOST_CHARS = 200_000  # of one session's history
+
+
+def _mark(account: Account, session_id: str) -> bytes:
+    return forgotten.key(account, "off the record", session_id.encode())
+
+
+def is_off(db: Connection, account: Account, session_id: str) -> bool:
+    if session_id.startswith(PREFIX):
+        return True
+    return bool(forgotten.known(db, account, [_mark(account, session_id)]))
+
+
+class Unrecorded:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._lock = threading.Lock()
+        self._talks: OrderedDict[tuple[int, str], list[Entry]] = OrderedDict()
+
+    def session_for(self, account: Account, request: TurnRequest) -> str | None:
+        """Blocking. The id of the request's session, if that is off the record."""
+        if not request.session_id:
+            found = self._resent(account, request.earlier or ())
+            return found or (PREFIX + new_id() if request.off_the_record else None)
+        with self._store.read() as db:
+            if is_off(db, account, request.session_id):
+                return request.session_id
+        if not request.off_the_record:
+            return None
+        with self._store.write() as db:
+            forgotten.keep(self._store, db, account, [_mark(account, request.session_id)])
+        return request.session_id
+
+    def open(
+        self, account: Account, session_id: str, request: TurnRequest, now: datetime, tz: str
+    ) -> Opening:
+        with self._lock:
+            held = self._talks.get((account.id, session_id), [])
+        talk = [*(request.earlier or ()), request.message]
+        with self._store.read() as db:
+            session = sessions.find(db, account, session_id)
+            local_only = request.local_only or bool(session and session.local_only)
+            copies = local_copies(db, account, [(said.role, said.content) for said in talk])
+            # What was said before it went off the record, or else the client's own history.
+            before = (
+                []
+                if request.earlier
+                else [*journal.branch(db, account, session_id, HISTORY), *held]
+            )
+        # Once something local only is in the talk, what follows may repeat it.
+        local_only |= any(entry.local_only for entry in held if entry.role == "user")
+        private = {entry.content.strip() for entry in held if entry.local_only}
+        start = before[-1].position + 1 if before else 0
+        *history, message = before + [
+            Entry(
+                id=new_id(),
+                session_id=session_id,
+                parent_id=None,
+                position=start + number,
+                role=said.role,
+                content=said.content,
+                name=said.name,
+                at=now,
+                tz=tz,
+                local_only=local_only or copy or said.content.strip() in private,
+            )
+            for number, (said, copy) in enumerate(zip(talk, copies, strict=True))
+        ]
+        return Opening(message, history[-HISTORY:], local_only, None)
+
+    def keep(self, account: Account, message: Entry, reply: str, *, local_only: bool) -> None:
+        new = [message]
+        if reply:
+            said = replace(message, id=new_id(), role="assistant", content=reply, name=None)
+            new.append(replace(said, position=message.position + 1, local_only=local_only))
+        with self._lock:
+            talk = [*self._talks.pop((account.id, message.session_id), []), *new][-HISTORY:]
+            while len(talk) > len(new) and sum(len(e.content) for e in talk) > MOST_CHARS:
+                del talk[0]
+            self._talks[account.id, message.session_id] = talk
+            if len(self._talks) > MOST_SESSIONS:
+                self._talks.popitem(last=False)
+
+    def _resent(self, account: Account, earlier: Sequence[Said]) -> str | None:
+        """For a client that names no session: the one whose exchange its history holds."""
+        sent = _exchanges(earlier[-HISTORY:])
+        with self._lock:
+            talks = [*self._talks.items()] if sent else []
+        for (account_id, session_id), talk in reversed(talks):
+            shared = sent & _exchanges(talk) if account_id == account.id else set()
+            if shared and not self._on_record(account, {asked for asked, _ in shared}):
+                return session_id
+        return None
+
+    def _on_record(self, account: Account, asked: set[str]) -> bool:
+        """Another chat may have opened with the same words and got the same reply."""
+        digests = {journal.digest(account, "user", text) for text in asked}
+        with self._store.read() as db:
+            return digests == set(forgotten.stored_copies(db, account, digests))
+
+
+def _exchanges(talk: Sequence[Said | Entry]) -> set[tuple[str, str]]:
+    return {
+        (asked.content.strip(), reply.content.strip())
+        for asked, reply in pairwise(talk)
+        if (asked.role, reply.role) == ("user", "assistant")
+    }
