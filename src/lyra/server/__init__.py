@@ -17,6 +17,7 @@ from lyra.server.bodies import CleanBodies
 from lyra.server.envelope import Envelope
 from lyra.server.routes import (
     cortex,
+    debug,
     facts,
     forget,
     health,
@@ -52,7 +53,8 @@ def create_app(lyra: App) -> FastAPI:
     api.add_middleware(Envelope)
 
     # Closed until opened: a new family of routes goes in this list.
-    for family in (relay, neomem, facts, receipts, cortex, sessions, recall, forget, page):
+    families = (relay, neomem, facts, receipts, cortex, debug, sessions, recall, forget, page)
+    for family in families:
         api.include_router(family.router, dependencies=[Depends(signed_in)])
     api.include_router(health.router)
 

@@ -167,8 +167,8 @@ summaries = Table(
     Column("level", Text, primary_key=True),
     Column("message_id", Text, ForeignKey("messages.id", ondelete="CASCADE"), nullable=False),
     Column("text", Text, nullable=False),
-    Column("by_model", Boolean, nullable=False),
-    Column("local_only", Boolean, nullable=False),
+    Column("stamp", LargeBinary, nullable=False),  # of the messages that it covers
+    Column("history_start", Integer),  # of the prompt that showed it
     in_session(),
     Index("summaries_by_message", "message_id"),
 )

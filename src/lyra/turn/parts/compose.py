@@ -1,34 +1,32 @@
 """Compose: the mouth's prompt, within the context of whichever backend gets it.
 
-What changes least comes first, so that a backend can reuse its cache: anchor, profile, history,
-then one message with the clock and recall, then the user's message.
+What changes least comes first, so that a backend can reuse its cache: anchor, profile, the
+summary of older talk, history, then one message with the clock and recall, then the user's
+message.
 """
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Literal
 
 from lyra.identity import anchor
 from lyra.language.questions import asks_about_own_life
 from lyra.language.tokens import count_tokens, shorten
 from lyra.llm.protocol import Limits, Message
 from lyra.memory.facts import Fact
-from lyra.memory.journal import SPOKEN, Entry
 from lyra.memory.recall import Memory
 from lyra.turn.context import Composed, TurnContext
 from lyra.turn.fitting import FRAME, cost, finished, room_in, squeezed
+from lyra.turn.history import fit_history
 from lyra.turn.prompts import render
 from lyra.turn.quotes import day, fact_line, quote
 
-BLOCK = 8  # history is dropped this many messages at a time
 MOST_HISTORY = 16_000  # tokens; beyond this a turn costs more than it gains, and recall serves
 MOST_PROFILE = 500  # tokens
 NOTE_WORDS = 130  # tokens for the clock and the words around the quotes
 # Servers read these as the end of one speaker's turn, so quoted text could forge the next.
 _TURN_MARKS = re.compile(r"<(?=\|\w{1,30}\|>|(?:start|end)_of_turn>)|\[(?=/?INST\])")
-Shown = tuple[Entry, list[Message]]
 
 
 async def compose(turn: TurnContext) -> None:
@@ -50,9 +48,9 @@ def _fit(turn: TurnContext, limits: Limits) -> Composed:
     ending = squeezed(_ending(turn), room * 4 // 5 if turn.history else room)
     # A fixed allowance for ordinary messages keeps the start of history from moving about.
     for_history = min(room - max(cost(ending), room // 8), MOST_HISTORY)
-    history = _history(turn, limits, for_history, longest=room // 3)
+    history = fit_history(turn, limits, for_history, longest=room // 3)
 
-    whole = {entry.id for entry, shown in history if shown[0].content == entry.content}
+    whole = {entry.id for entry, shown in history.latest if shown[0].content == entry.content}
     allowed = [m for m in turn.recalled or () if limits.local or not m.item.local_only]
     fresh = [memory for memory in allowed if memory.item.ref not in whole]
     used = _within(turn, fresh, for_recall, most=3 if limits.small else 12)
@@ -60,7 +58,7 @@ def _fit(turn: TurnContext, limits: Limits) -> Composed:
 
     messages = [
         *([Message("system", system, local_only=private_profile)] if system else []),
-        *(message for _, shown in history for message in shown),
+        *history.messages,
         Message("system", note, local_only=any(memory.item.local_only for memory in used)),
         *ending,
     ]
@@ -68,8 +66,8 @@ def _fit(turn: TurnContext, limits: Limits) -> Composed:
     here = turn.message.session_id
     borrowed = any(m.item.local_only and m.item.session_id != here for m in used)
     borrowed |= private_profile
-    tainted = borrowed or turn.message.local_only or any(entry.local_only for entry, _ in history)
-    return Composed(finished(safe, turn.request.options, limits), used, tainted)
+    tainted = borrowed or turn.message.local_only or history.tainted
+    return Composed(finished(safe, turn.request.options, limits), used, tainted, history.summary)
 
 
 def _system(turn: TurnContext, limits: Limits, tokens: int) -> str:
@@ -101,35 +99,6 @@ def _ending(turn: TurnContext) -> list[Message]:
     if turn.request.unfinished:
         ending += [Message("assistant", turn.request.unfinished), Message("user", render("go_on"))]
     return ending
-
-
-def _history(turn: TurnContext, limits: Limits, tokens: int, longest: int) -> list[Shown]:
-    """The latest messages that fit, each with what stands for it in the prompt."""
-    spoken = [
-        entry
-        for entry in turn.history
-        if entry.role in SPOKEN and entry.content.strip() and (limits.local or not entry.local_only)
-    ]
-    # Images and tool results are not stored, but a client sends them again.
-    resent = list(turn.request.earlier or ())
-    kept: list[Shown] = []
-    for entry in reversed(spoken):
-        role: Literal["user", "assistant"] = "user" if entry.role == "user" else "assistant"
-        shown = [Message(role, shorten(entry.content, longest), local_only=entry.local_only)]
-        if resent and resent[-1].content.strip() == entry.content.strip():
-            said = resent.pop()
-            full = [replace(shown[0], images=said.images), *said.tool_rounds]
-            shown = full if cost(full) <= tokens // 2 else shown
-        tokens -= cost(shown)
-        if tokens < 0:
-            break
-        kept.append((entry, shown))
-    kept.reverse()
-    if kept and (len(kept) < len(spoken) or turn.history[0].position > 0):
-        start = -(-kept[0][0].position // BLOCK) * BLOCK
-        from_block = [pair for pair in kept if pair[0].position >= start]
-        kept = from_block if len(from_block) >= BLOCK // 2 else kept
-    return kept
 
 
 def _within(turn: TurnContext, memories: Sequence[Memory], tokens: int, most: int) -> list[Memory]:

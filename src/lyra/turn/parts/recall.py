@@ -1,4 +1,4 @@
-"""Recall: what memory holds on the message."""
+"""Recall: what memory holds on the message, and on the talk before it."""
 
 import asyncio
 
@@ -10,8 +10,17 @@ CONSIDERED = 60
 
 
 async def recall(turn: TurnContext) -> None:
-    if not turn.services.settings.memory_enabled or turn.noticed.reply:
+    if turn.noticed.reply:
         return
+    if turn.services.settings.memory_enabled:
+        await _long_term(turn)
+    if turn.history:
+        turn.earlier = await asyncio.to_thread(
+            turn.services.intake.earlier, turn.account, turn.message.session_id, turn.message.id
+        )
+
+
+async def _long_term(turn: TurnContext) -> None:
     turn.profile = await asyncio.to_thread(_profile, turn)
     asked = max((i for i, e in enumerate(turn.history) if e.role == "user"), default=0)
     last = turn.history[asked : asked + 2]

@@ -151,8 +151,8 @@ def upgrade() -> None:
         sa.Column("level", sa.Text(), nullable=False),
         sa.Column("message_id", sa.Text(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
-        sa.Column("by_model", sa.Boolean(), nullable=False),
-        sa.Column("local_only", sa.Boolean(), nullable=False),
+        sa.Column("stamp", sa.LargeBinary(), nullable=False),
+        sa.Column("history_start", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(
             ["account_id", "session_id"], ["sessions.account_id", "sessions.id"], ondelete="CASCADE"
         ),
