@@ -16,6 +16,7 @@ from lyra.errors import InvalidInput, StoreError
 from lyra.memory import forgotten, sessions
 from lyra.memory.facts import Facts
 from lyra.memory.facts.reader import MODEL_JOB, Reader
+from lyra.memory.summaries.cache import drop_near
 from lyra.store import Store, new_id, schema
 from lyra.store.accounts import Account
 from lyra.store.batches import batches
@@ -111,6 +112,7 @@ class Forgetting:
             sources = {row.message_id for row in rows if row.message_id}
             for some in batches(sources):
                 self._reader.leave(db, account, some)
+                drop_near(db, account, some)
             if mute and sources:
                 muted = [{"ref": ref, "mark": "muted", "account_id": account.id} for ref in sources]
                 db.execute(self._store.engine.insert_if_new(marks), muted)

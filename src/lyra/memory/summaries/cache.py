@@ -1,13 +1,14 @@
 """The `summaries` table. A row counts only while the talk that it covers is as it was."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, and_, delete, insert, select
 
 from lyra.memory.summaries.summary import Summary
 from lyra.memory.summaries.talk import Line, Talk, stamp
-from lyra.store.schema import summaries
+from lyra.store.accounts import Account
+from lyra.store.schema import messages, summaries
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,13 @@ def save(db: Connection, talk: Talk, level: str, kept: Kept) -> bool:
         )
     )
     return True
+
+
+def drop_near(db: Connection, account: Account, message_ids: Collection[str]) -> None:
+    """Every summary of the sessions that hold these messages."""
+    theirs = select(messages.c.session_id).where(messages.c.id.in_(message_ids))
+    mine = summaries.c.account_id == account.id
+    db.execute(delete(summaries).where(mine, summaries.c.session_id.in_(theirs)))
 
 
 def _of(talk: Talk) -> ColumnElement[bool]:

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, select
 
 from lyra.errors import NotFound
 from lyra.llm.gateway import Gateway, NoCapableModel
-from lyra.memory.journal import Journal
+from lyra.memory.journal import Journal, find
 from lyra.memory.summaries import cache, talk, writing
 from lyra.memory.summaries.cache import LEVELS, ROLLING, SHOWN, Kept
 from lyra.memory.summaries.earlier import Earlier, Shown
@@ -27,7 +27,7 @@ ROLLING_TOKENS = 400
 BLOCK = 200  # messages folded in one step, at most
 MOST_BY_MODEL = 400  # messages; code folds a longer backlog, such as an import's
 POLL_SECONDS = 0.1
-_FOR_PROMPT, _ASKED = "prompt", "asked"  # the first word of a job's key
+_FOR_PROMPT, _ASKED = "prompt", "asked"
 
 
 @dataclass(frozen=True)
@@ -60,25 +60,24 @@ class Intake:
         if shown.new and not self._save(db, account, session_id, SHOWN, shown.kept):
             return
         if shown.fold:
-            self._jobs.add(db, account.id, JOB, f"{_FOR_PROMPT} {session_id}")
+            self._jobs.add(db, account.id, JOB, _key(_FOR_PROMPT, shown.kept.covers))
 
     async def overview(self, account: Account, session_id: str, wait: float) -> Overview:
         """Every level. What a model has not written within `wait` seconds is extractive."""
-        key = f"{_ASKED} {session_id}"
 
-        def ask() -> None:
+        def ask(key: str) -> None:
             with self._store.write() as db:
                 self._jobs.add(db, account.id, JOB, key)
 
-        found = await asyncio.to_thread(self._overview, account, session_id, key)
+        found, key = await asyncio.to_thread(self._overview, account, session_id)
         if found.complete or not self._has_model:
             return found
-        await asyncio.to_thread(ask)
+        await asyncio.to_thread(ask, key)
         with suppress(TimeoutError):
             async with asyncio.timeout(wait):
-                while (await asyncio.to_thread(self._progress, account, key))[0]:
+                while await asyncio.to_thread(self._pending, account, key):
                     await asyncio.sleep(POLL_SECONDS)
-        return await asyncio.to_thread(self._overview, account, session_id, key)
+        return (await asyncio.to_thread(self._overview, account, session_id))[0]
 
     async def run(self, job: Job) -> None:
         """Works on the talk as it was at the start, or a lively chat would keep it going.
@@ -86,8 +85,8 @@ class Intake:
         Each step is saved, so a retry repeats none. If the talk changes under it, it stops:
         whoever still needs a summary will ask again.
         """
-        cause, _, session_id = job.key.partition(" ")
-        now, kept = await asyncio.to_thread(self._state, job.account_id, session_id)
+        cause, _, message_id = job.key.partition(" ")
+        now, kept = await asyncio.to_thread(self._state, job.account_id, message_id)
         if now is None or not now.lines:
             return
         start = (kept[SHOWN].history_start or 0) if SHOWN in kept else 0
@@ -140,12 +139,14 @@ class Intake:
         )
         return Kept(summary, covers[: len(base.covers) + taken])
 
-    def _overview(self, account: Account, session_id: str, key: str) -> Overview:
-        pending, trouble = self._progress(account, key)
+    def _overview(self, account: Account, session_id: str) -> tuple[Overview, str]:
+        """With the key of the job that would complete it."""
         with self._store.read() as db:
             now = talk.read(db, account, session_id)
             if now is None:
                 raise NotFound("No session has that id.")
+            key = _key(_ASKED, now.lines)
+            pending, trouble = _progress(db, account, key)
             kept, earlier = cache.load(db, now), Earlier.read(db, now)
             start = _start_of_levels(now)
             said = talk.words(db, [line for line in now.lines if line.position >= start])
@@ -157,19 +158,17 @@ class Intake:
             its = {line: said[line] for line in now.last_exchanges(level.exchanges)}
             found[name] = Summary().extended(its, level.tokens, most=2 * level.exchanges - 1)
         found[ROLLING] = earlier.before(start, 2 * ROLLING_TOKENS).summary
-        return Overview(found, complete or not now.lines, pending, trouble)
+        return Overview(found, complete or not now.lines, pending, trouble), key
 
-    def _progress(self, account: Account, key: str) -> tuple[bool, str | None]:
-        """Whether the job is worth waiting for, and why it last failed."""
-        this = (jobs.c.account_id == account.id, jobs.c.kind == JOB, jobs.c.key == key)
+    def _pending(self, account: Account, key: str) -> bool:
         with self._store.read() as db:
-            rows = db.execute(select(jobs.c.state, jobs.c.error).where(*this)).all()
-        pending = any(row.state == "running" or not row.error for row in rows)
-        return pending, next((row.error for row in rows if row.error), None)
+            return _progress(db, account, key)[0]
 
-    def _state(self, account_id: int, session_id: str) -> tuple[Talk | None, dict[str, Kept]]:
+    def _state(self, account_id: int, message_id: str) -> tuple[Talk | None, dict[str, Kept]]:
         with self._store.read() as db:
-            now = talk.read(db, accounts.get(db, account_id), session_id)
+            account = accounts.get(db, account_id)
+            message = find(db, account, message_id)
+            now = talk.read(db, account, message.session_id) if message else None
             return now, cache.load(db, now) if now else {}
 
     def _words(self, lines: Sequence[Line]) -> dict[Line, str]:
@@ -186,6 +185,19 @@ class Intake:
         self._journal.lock(db, account, session_id)
         now = talk.read(db, account, session_id)
         return now is not None and cache.save(db, now, level, kept)
+
+
+def _key(cause: str, lines: Sequence[Line]) -> str:
+    """Names a session by its first message, since its id may hold words to be forgotten."""
+    return f"{cause} {lines[0].id if lines else ''}"
+
+
+def _progress(db: Connection, account: Account, key: str) -> tuple[bool, str | None]:
+    """Whether the job is worth waiting for, and why it last failed."""
+    this = (jobs.c.account_id == account.id, jobs.c.kind == JOB, jobs.c.key == key)
+    rows = db.execute(select(jobs.c.state, jobs.c.error).where(*this)).all()
+    pending = any(row.state == "running" or not row.error for row in rows)
+    return pending, next((row.error for row in rows if row.error), None)
 
 
 def _start_of_levels(now: Talk) -> int:
