@@ -46,8 +46,9 @@ def test_start_up_names_the_addresses_the_data_and_the_model(serve, model, home,
     server = serve(args=["--port", second, "--env-file", env_file])
     assert say(server, "Hello")["reply"] == model.default
     assert server.client.get(f"http://127.0.0.1:{second}/health").status_code == 200
-    for fact in (server.url, f":{second}", str(home), "all roles: PRIMARY (scripted)"):
+    for fact in (server.url, f":{second}", str(home), "titles: PRIMARY (scripted)"):
         assert fact in server.log()
+    assert "summaries, facts: no model" in server.log()
     server.stop()
     assert "Traceback" not in server.log()
 

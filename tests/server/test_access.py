@@ -43,7 +43,7 @@ def test_only_health_is_open(api):
     routes = [(method, path) for path in paths for method in paths[path]]
     routes += [("get", "/api/ui/status"), ("post", "/api/ui/chat")]
     answers = {
-        (method, path): api.client.request(method, re.sub(r"{.*}", "x", path), headers=FOREIGN[0])
+        (method, path): api.client.request(method, re.sub(r"{.*?}", "x", path), headers=FOREIGN[0])
         for method, path in routes
     }
     opened = {

@@ -26,7 +26,8 @@ def test_past_talk_is_saved_as_given_and_can_be_saved_again(api, model):
             "at": "2021-05-02T00:00:00+00:00",
         },
     ]
-    assert post(api, "/api/sessions", id="old", title="May", messages=given) == {"id": "old"}
+    answer = post(api, "/api/sessions", id="old", title="May", messages=given)
+    assert answer == {"id": "old", "dropped": 0}
     saved = get(api, "/api/sessions/old")
     copy = get(api, f"/api/sessions/{post(api, '/api/sessions', **saved | {'id': None})['id']}")
     for session in (saved, copy):
