@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 
 # Unit vectors of the built-in embedder, one row a text.
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]
+# "updates" only hints at news ("now", "new"); "changes" says that something took another's place.
+Stance = Literal["tells", "adds", "updates", "changes", "corrects"]
 EntityKind = Literal["person", "animal", "place", "organisation", "project", "thing"]
 
 
 class Link(NamedTuple):
-    """An edge of the graph: ("", "sister", "Ida", "person"), ("Ida", "lives_in", "Oslo", "place")."""
+    """An edge of the graph, such as ("Ida", "lives_in", "Oslo", "place")."""
 
     source: str  # a name, a role such as "sister", or empty for the speaker
     relation: str  # "alias" gives the source another name
@@ -34,6 +36,16 @@ class Claim:
     ends: bool = False  # it only says that something is over, and is no fact by itself
     links: tuple[Link, ...] = ()
     keys: tuple[str, ...] = ()  # claims that may bear on each other share one
+    slot: str = ""  # what it gives the one value of, such as "home"
+    stance: Stance = "tells"
+    drops: tuple[str, ...] = ()  # terms of the value that it says is wrong or over
+    slight: bool = False  # worth keeping only in the place of another
+    sense: str = ""  # its embedding, packed
+
+    @property
+    def stands(self) -> bool:
+        """Whether it is a fact even if it changes none."""
+        return not (self.ends or self.slight)
 
     def dump(self) -> dict[str, Any]:
         return asdict(self) | {"since": self.since and self.since.isoformat()}
@@ -51,7 +63,7 @@ class Claim:
 
 
 class Verdict(NamedTuple):
-    """What a claim does to the one at `index` among those known."""
+    """What a claim does to the one at `which` among those known."""
 
     outcome: Literal["new", "same", "replaces", "ends"]
-    index: int = -1
+    which: int = -1

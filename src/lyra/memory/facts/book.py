@@ -41,7 +41,7 @@ class Facts:
             known = [fact for fact in known if fact.message_id != source.message_id]
         outcome, fact = _compare(claim, source, known)
         if fact is None:
-            return None if claim.ends else self.add(db, account, scope, claim, source)
+            return self.add(db, account, scope, claim, source) if claim.stands else None
         if outcome == "ends":
             return self.end(db, account, fact, source, claim)
         return self.restate(db, account, fact, claim, source, same=outcome == "same")
@@ -185,13 +185,13 @@ class Facts:
 def _compare(claim: Claim, source: Source, known: Sequence[Fact]) -> tuple[str, Fact | None]:
     def against(group: Sequence[Fact]) -> tuple[str, Fact | None]:
         verdict = settle(claim, [fact.claim for fact in group]) if group else Verdict("new")
-        return verdict.outcome, None if verdict.outcome == "new" else group[verdict.index]
+        return verdict.outcome, None if verdict.outcome == "new" else group[verdict.which]
 
     earlier = [fact for fact in known if fact.said_at <= source.said_at]
     outcome, fact = against([fact for fact in earlier if not fact.true_until])
     if fact:
         return outcome, fact
-    if claim.ends:
+    if not claim.stands:
         return "new", None
     # An old remark that arrives late: it is the later ones that may have replaced it.
     for later in reversed([fact for fact in known if fact.said_at > source.said_at]):
