@@ -9,7 +9,7 @@ from typing import Any, Self
 from lyra.clock import Clock, localize, system_clock
 from lyra.custody import Forgetting
 from lyra.custody.forgetting import PURGE_JOB
-from lyra.custody.listener import ForgetListener
+from lyra.custody.listener import ForgetListener, off_the_record
 from lyra.errors import StoreError
 from lyra.llm.adapters import connect
 from lyra.llm.embedded import EmbeddedBackend
@@ -76,7 +76,9 @@ class App:
         self.indexer = Indexer(self.store, self.embedder)
         self.recall = Recall(self.store, self.embedder, self.indexer)
         forget = ForgetListener(self.store, self.forgetting)  # first: no other may act on a request
-        listening = Listening(self.store, {"forget": forget, "facts": self.reader.listen})
+        listening = Listening(
+            self.store, {"forget": forget, "facts": self.reader.listen}, {"forget": off_the_record}
+        )
         self.intake = summaries.Intake(self.store, self.jobs, self.journal, self.gateway, settings)
         services = Services(settings, self.store, listening, self.recall, self.gateway, self.intake)
         self.turns = Runner(self.store, self.jobs, self.journal, services, clock)

@@ -38,3 +38,25 @@ def events(response):
     """The JSON events of a stream."""
     lines = response.text.split("\n")
     return [json.loads(line[5:]) for line in lines if line.startswith("data: {")]
+
+
+def assistant(text):
+    return {"role": "assistant", "content": text}
+
+
+def save(server, *texts, **fields):
+    """A past session in which the user and Lyra take turns."""
+    messages = [(user, assistant)[n % 2](text) for n, text in enumerate(texts)]
+    return post(server, "/api/sessions", messages=messages, **fields)
+
+
+def forget(server, text=None, **fields):
+    return post(server, "/api/forget", text=text, confirm=True, **fields)
+
+
+def complete(server, history, text, **fields):
+    """Talks as a chat client does, which keeps `history` and sends it all each time."""
+    history.append(user(text))
+    answer = post(server, "/v1/chat/completions", messages=history, **fields)
+    history.append(assistant(answer["choices"][0]["message"]["content"]))
+    return answer

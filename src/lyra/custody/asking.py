@@ -33,7 +33,9 @@ _FORMS = (
     r"forget that ((?:i|i'm|my|we|our) .+)",
 )
 _ASKS = [re.compile(_LEAD + form, re.IGNORECASE) for form in _FORMS]
-_BARE = re.compile(rf"{_LEAD}forget (?:all )?about (.+)", re.IGNORECASE)
+_REMARK = "(?:last|previous|earlier|first|question|message|request|comment|instruction)"
+_BARE = re.compile(rf"{_LEAD}forget (?:(?:all )?about |(?=my ))(?!my {_REMARK})(.+)", re.IGNORECASE)
+_SENTENCE = re.compile(r"(?<=[.!?]) (?=(?:please|can you|could you|lyra)\b)", re.IGNORECASE)
 _TAIL = re.compile(
     r"(?:[ ,]+(?:please|thanks|thank you|lyra|ok|okay|for good|forever|completely|entirely"
     r"|permanently|earlier|before|just now|for me|will you|would you))+$",
@@ -49,10 +51,14 @@ _DECLINES = re.compile(r"(?:no|nope|n|cancel|stop|never ?mind|keep it)(?: thanks
 
 
 def topic(message: str) -> str | None:
-    """What the message asks her to forget. The request must be how it begins."""
+    """What the message asks her to forget. A later sentence counts if it is put to her."""
     if len(message) > MAX_CHARS:
         return None
     text = " ".join(message.replace("’", "'").split())
+    return next(filter(None, map(_topic, _SENTENCE.split(text))), None)
+
+
+def _topic(text: str) -> str | None:
     asked = next(filter(None, (form.fullmatch(text) for form in _ASKS)), None)
     # "Forget about the budget, what would you buy?" only sets something aside.
     bare = None if asked else _BARE.fullmatch(text)

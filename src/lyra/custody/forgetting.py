@@ -137,11 +137,11 @@ class Forgetting:
             self._jobs.add(db, account.id, PURGE_JOB, owed, self._clock() + timedelta(minutes=1))
         try:
             self._store.purge(thorough=thorough)
+            with self._store.write() as db:
+                db.execute(delete(jobs).where(jobs.c.kind == PURGE_JOB, jobs.c.key == owed))
         except StoreError as error:
             log.warning("Purging is put off: %s", error)
             return Report(plan.found, put_off=True)
-        with self._store.write() as db:
-            db.execute(delete(jobs).where(jobs.c.kind == PURGE_JOB, jobs.c.key == owed))
         return Report(plan.found)
 
     def _erase(

@@ -4,6 +4,7 @@ from sqlalchemy import select
 
 from lyra.custody import asking
 from lyra.custody.forgetting import BACKUPS, Forgetting
+from lyra.custody.matching import Words
 from lyra.custody.wording import listing, tally
 from lyra.errors import LyraError
 from lyra.hearing import Heard, Outcome
@@ -51,7 +52,7 @@ class ForgetListener:
         if others := [thing for thing in found if thing.id != heard.message_id]:
             text = (
                 f"This would go for good, along with your request ({tally(others)}):\n\n"
-                f"{listing(others, SHOWN)}\n\n{BACKUPS} "
+                f"{listing(others, SHOWN)}\n\n{_narrowing(words)}{BACKUPS} "
                 'Say "yes" to forget it. Anything else keeps it.'
             )
         else:
@@ -72,3 +73,20 @@ class ForgetListener:
             heard.account, words, [request], confirmed_in=heard.message_id
         )
         return Outcome(f"Forgotten: {tally(report.found)}. {report.note}")
+
+
+def off_the_record(heard: Heard) -> Outcome | None:
+    """A preview needs a stored request. Left to the model, she would say that it is done."""
+    if not asking.topic(heard.text):
+        return None
+    return Outcome(
+        f"{CANCELLED} This chat is off the record, so it stores nothing and changes nothing. "
+        "To remove what I kept earlier, ask in another chat."
+    )
+
+
+def _narrowing(words: str) -> str:
+    if len(given := Words(words).given) < 2:
+        return ""
+    each = " and ".join(f'"{word}"' for word in given)
+    return f"I looked for {each} together; fewer words would reach more. "

@@ -21,6 +21,9 @@ _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _HUMP = re.compile(r"(?<=[a-zß-ÿ])(?=[A-ZÀ-Þ])|(?<=[A-Z])(?=[A-Z][a-z])")
 # "don't" does not name Don, and nor does a pasted "\n" belong to the word after it.
 _NO_WORD = re.compile(r"\b[a-z]{2,6}n['’]t\b|['’](?:s|d|m|ll|re|ve)\b|\\[nrt]", re.IGNORECASE)
+# In an address or a tag, words are run together.
+_GLUED = re.compile(r"[@#]\w|://|\w\.[a-z]{2}")
+_GLUED_CHARS = 5
 _ENDINGS = ("s", "es", "ies", "ed", "ied", "ing")
 _NEVER_NAMES = ("i", "a", "an", "the", "my", "our")
 _BY_SCRIPT = (("[а-я]", "russian"), ("[α-ω]", "greek"), ("[\u0621-\u064a]", "arabic"))
@@ -33,7 +36,8 @@ class Words:
         if len(text) > MAX_CHARS:
             raise InvalidInput(f"The words to forget are limited to {MAX_CHARS:,} characters.")
         given = _RUN.findall(_NO_WORD.sub(" ", unicodedata.normalize("NFKC", text)))
-        self._wanted = frozenset(map(fold, [*filter(_counts, given)] or given))
+        self.given = list(dict.fromkeys([*filter(_counts, given)] or given))
+        self._wanted = frozenset(map(fold, self.given))
         if not self._wanted:
             raise InvalidInput("Name at least one word to forget.")
         self._in_chunk = lru_cache(maxsize=200_000)(self._found_in)
@@ -48,7 +52,13 @@ class Words:
         if "\\" in chunk:  # C:\temp has no tab in it
             runs.update(_RUN.findall(chunk))
         held = {fold(word) for run in runs for word in (run, *_HUMP.split(run))}
-        return frozenset(w for w in self._wanted if any(_same(w, word) for word in held))
+        glued = fold(chunk) if _GLUED.search(chunk) else ""
+        return frozenset(
+            w
+            for w in self._wanted
+            if any(_same(w, word) for word in held)
+            or (w in glued and len(w) >= _GLUED_CHARS and w.isalpha())
+        )
 
 
 def strings(value: object) -> Iterator[str]:

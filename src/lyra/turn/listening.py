@@ -33,7 +33,14 @@ class Noticed:
 
 
 class Listening:
-    def __init__(self, store: Store, listeners: Mapping[str, Listener]) -> None:
+    def __init__(
+        self,
+        store: Store,
+        listeners: Mapping[str, Listener],
+        unrecorded: Mapping[str, Listener] | None = None,
+    ) -> None:
+        """Only the `unrecorded` listeners hear talk that is off the record. They store nothing."""
+        self._unrecorded = unrecorded or {}
         self._store = store
         self._listeners = listeners
 
@@ -45,6 +52,7 @@ class Listening:
         *,
         local_only: bool,
         answered: bool = False,
+        off_the_record: bool = False,
     ) -> Noticed:
         """Blocking. A listener that fails is named, and the others still hear."""
         spoken = [e for e in history[-EARLIER:] if e.role in SPOKEN]
@@ -59,7 +67,7 @@ class Listening:
             answered,
         )
         noticed = Noticed()
-        for name, listen in self._listeners.items():
+        for name, listen in (self._unrecorded if off_the_record else self._listeners).items():
             try:
                 noticed.outcomes += filter(None, [listen(heard)])
             except LyraError as error:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from lyra.clock import Clock, localize
@@ -18,6 +18,8 @@ from lyra.turn.listening import EARLIER, Listening
 from lyra.turn.request import checked_message
 from lyra.turn.runner import Runner
 from lyra.turn.unrecorded import is_off
+
+REPLAYED_AFTER = timedelta(minutes=5)
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class Recorder:
         at: datetime | None = None,
         tz: str | None = None,
     ) -> Sequence[Receipt]:
-        """Treated as if it had been a live turn."""
+        """Treated as if it had been a live turn. An old one that was forgotten is left out."""
         said = {"user": checked_message(user), "assistant": assistant}
         tz = self._runner.zone(account, tz)
         at = localize(at or self._clock(), tz)
@@ -66,6 +68,12 @@ class Recorder:
             session_id = forgotten.session_for(db, account, session_id)
             if is_off(db, account, session_id):
                 return ()
+            if self._clock() - at > REPLAYED_AFTER:
+                talk = [Line(m.role, m.content) for m in new]
+                gone = forgotten.dropped(db, account, talk, live=False)
+                if gone[0]:
+                    return ()
+                new = new[:1] if gone[-1] else new
             history = journal.branch(db, account, session_id, last=EARLIER)
             message = self._journal.append(db, account, session_id, new)[0]
             local_only = sessions.get(db, account, session_id).local_only

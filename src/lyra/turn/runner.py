@@ -21,7 +21,7 @@ from lyra.turn.parts.perceive import perceive
 from lyra.turn.parts.recall import recall
 from lyra.turn.parts.speak import speak
 from lyra.turn.request import TurnRequest, checked_message
-from lyra.turn.stale import count_messages, drew_on_forgotten, without_forgotten
+from lyra.turn.stale import count_messages, drew_on_forgotten, sources_of, without_forgotten
 from lyra.turn.unrecorded import Unrecorded
 
 PARTS: Sequence[Callable[[TurnContext], Awaitable[None]]] = (perceive, recall, compose, speak)
@@ -131,7 +131,9 @@ class Runner:
             turn.composed and turn.composed.from_local_only
         )
         if turn.request.off_the_record:
-            self._unrecorded.keep(account, turn.message, answer.text, local_only=local_only)
+            self._unrecorded.keep(
+                account, turn.message, answer.text, sources_of(turn), local_only=local_only
+            )
             return
         with self._store.write() as db:
             self._journal.lock(db, account, turn.message.session_id)

@@ -1,8 +1,9 @@
 """Keeping forgotten words from coming back by way of a turn."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, Select, func, select
 
 from lyra.errors import InvalidInput
 from lyra.memory import forgotten
@@ -11,6 +12,8 @@ from lyra.store.accounts import Account
 from lyra.store.schema import items, messages, statements
 from lyra.turn.context import TurnContext
 from lyra.turn.request import TurnRequest
+
+Sources = Sequence[Select[str]]  # each finds something that the model was shown
 
 
 def without_forgotten(db: Connection, account: Account, request: TurnRequest) -> TurnRequest:
@@ -43,6 +46,10 @@ def drew_on_forgotten(db: Connection, turn: TurnContext) -> bool:
     message = turn.message
     if count_messages(db, turn.account, message.session_id, message.position) < turn.stored:
         return True
+    return any_gone(db, sources_of(turn))
+
+
+def sources_of(turn: TurnContext) -> Sources:
     sources = [
         select(messages.c.id).where(messages.c.id == memory.item.ref)
         if memory.item.kind == "message"
@@ -57,4 +64,8 @@ def drew_on_forgotten(db: Connection, turn: TurnContext) -> bool:
         )
         for f in turn.profile
     ]
+    return sources
+
+
+def any_gone(db: Connection, sources: Sources) -> bool:
     return any(db.scalar(source.limit(1)) is None for source in sources)

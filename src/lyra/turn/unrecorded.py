@@ -1,5 +1,6 @@
 """Off the record: turns that may recall, and whose history lives only in this process."""
 
+import re
 import threading
 from collections import OrderedDict
 from collections.abc import Sequence
@@ -15,11 +16,27 @@ from lyra.store import Store, new_id
 from lyra.store.accounts import Account
 from lyra.turn.opening import HISTORY, Opening, local_copies
 from lyra.turn.request import Said, TurnRequest
+from lyra.turn.stale import Sources, any_gone
 
 # An id of Lyra's making says what it is, so that nothing need be stored to know it again.
 PREFIX = "off-the-record-"
 MOST_SESSIONS = 100
 MOST_CHARS = 200_000  # of one session's history
+CONFIRMATION = (
+    "This chat is now off the record: nothing more is stored. "
+    "To go back on the record, start a new chat."
+)
+_ASKS = re.compile(
+    r"(?:(?:hey|ok|okay|so|now|please|lyra|just|strictly)[ ,]+){0,3}"
+    r"(?:(?:let['’]?s |(?:can|could) (?:we|you) )?(?:go|talk|speak|keep (?:this|it)) "
+    r"|this (?:is|stays) )?off[ -]the[ -]record(?: please| now| from (?:now|here) on)?"
+    r"(?:$|[,:;.!?]| [-–—])",
+    re.IGNORECASE,
+)
+
+
+def asks_for_it(message: str) -> bool:
+    return bool(_ASKS.match(" ".join(message[:200].split())))
 
 
 def _mark(account: Account, session_id: str) -> bytes:
@@ -37,16 +54,22 @@ class Unrecorded:
         self._store = store
         self._lock = threading.Lock()
         self._talks: OrderedDict[tuple[int, str], list[Entry]] = OrderedDict()
+        # For each talk, by the id of a reply: queries that find what the reply drew on.
+        self._sources: dict[tuple[int, str], dict[str, Sources]] = {}
 
     def session_for(self, account: Account, request: TurnRequest) -> str | None:
         """Blocking. The id of the request's session, if that is off the record."""
+        talk = [*(request.earlier or ()), request.message]
+        asked = request.off_the_record or any(
+            asks_for_it(s.content) for s in talk if s.role == "user"
+        )
         if not request.session_id:
             found = self._resent(account, request.earlier or ())
-            return found or (PREFIX + new_id() if request.off_the_record else None)
+            return found or (PREFIX + new_id() if asked else None)
         with self._store.read() as db:
             if is_off(db, account, request.session_id):
                 return request.session_id
-        if not request.off_the_record:
+        if not asked:
             return None
         with self._store.write() as db:
             forgotten.keep(self._store, db, account, [_mark(account, request.session_id)])
@@ -57,11 +80,13 @@ class Unrecorded:
     ) -> Opening:
         with self._lock:
             held = self._talks.get((account.id, session_id), [])
+            sources = self._sources.get((account.id, session_id), {})
         talk = [*(request.earlier or ()), request.message]
         with self._store.read() as db:
             session = sessions.find(db, account, session_id)
             local_only = request.local_only or bool(session and session.local_only)
             copies = local_copies(db, account, [(said.role, said.content) for said in talk])
+            stale = {e.id: e.content for e in held if any_gone(db, sources.get(e.id, ()))}
             # What was said before it went off the record, or else the client's own history.
             before = (
                 []
@@ -87,9 +112,12 @@ class Unrecorded:
             )
             for number, (said, copy) in enumerate(zip(talk, copies, strict=True))
         ]
+        history = [e for e in history if e.role != "assistant" or e.content not in stale.values()]
         return Opening(message, history[-HISTORY:], local_only, None)
 
-    def keep(self, account: Account, message: Entry, reply: str, *, local_only: bool) -> None:
+    def keep(
+        self, account: Account, message: Entry, reply: str, sources: Sources, *, local_only: bool
+    ) -> None:
         new = [message]
         if reply:
             said = replace(message, id=new_id(), role="assistant", content=reply, name=None)
@@ -99,8 +127,12 @@ class Unrecorded:
             while len(talk) > len(new) and sum(len(e.content) for e in talk) > MOST_CHARS:
                 del talk[0]
             self._talks[account.id, message.session_id] = talk
+            drawn = self._sources.get((account.id, message.session_id), {}) | {new[-1].id: sources}
+            self._sources[account.id, message.session_id] = {
+                e.id: drawn.get(e.id, ()) for e in talk
+            }
             if len(self._talks) > MOST_SESSIONS:
-                self._talks.popitem(last=False)
+                del self._sources[self._talks.popitem(last=False)[0]]
 
     def _resent(self, account: Account, earlier: Sequence[Said]) -> str | None:
         """For a client that names no session: the one whose exchange its history holds."""

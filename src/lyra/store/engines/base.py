@@ -9,6 +9,8 @@ import sqlalchemy
 from sqlalchemy import Connection, Insert, Table
 from sqlalchemy.exc import DBAPIError
 
+ALWAYS_REWRITTEN_BYTES = 50_000_000
+
 
 class Engine(ABC):
     pool: sqlalchemy.Engine

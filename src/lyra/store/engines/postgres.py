@@ -11,7 +11,7 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import ArgumentError
 
 from lyra.errors import ConfigError
-from lyra.store.engines.base import Engine
+from lyra.store.engines.base import ALWAYS_REWRITTEN_BYTES, Engine
 
 _COUNTS = text("""
     SELECT term, (SELECT count(*) FROM items WHERE account_id = :account AND lexemes @@ query)
@@ -24,6 +24,15 @@ _MATCH = text("""
         ON lexemes @@ query
     WHERE account_id = :account
     GROUP BY id ORDER BY sum(rarity) / (20 + length(lexemes)) ^ 0.3 DESC, id DESC LIMIT :limit
+""")
+_SIZE = text("""
+    SELECT sum(pg_total_relation_size(oid)) FROM pg_class
+    WHERE relnamespace = CAST('lyra' AS regnamespace) AND relkind = 'r'
+""")
+# ANALYZE passes over a table that has become empty, and so leaves its old samples.
+_CLEAR_SAMPLES = text("""
+    SELECT pg_clear_attribute_stats(schemaname, tablename, attname, inherited)
+    FROM pg_stats WHERE schemaname = 'lyra'
 """)
 
 
@@ -107,9 +116,12 @@ class Postgres(Engine):
         """FULL writes new files; ANALYZE replaces the sample values that the planner keeps."""
         with self.pool.connect().execution_options(isolation_level="AUTOCOMMIT") as db:
             tables = map(db.dialect.identifier_preparer.quote, inspect(db).get_table_names())
-            how = "FULL, ANALYZE" if thorough else "INDEX_CLEANUP ON, ANALYZE"
+            rewrite = thorough or db.scalar(_SIZE) <= ALWAYS_REWRITTEN_BYTES
+            how = "FULL, ANALYZE" if rewrite else "INDEX_CLEANUP ON, ANALYZE"
             db.exec_driver_sql("SET lock_timeout = '10s'")  # everyone else queues behind it
             try:
+                if (db.dialect.server_version_info or ()) >= (18,):
+                    db.execute(_CLEAR_SAMPLES)
                 db.exec_driver_sql(f"VACUUM ({how}) {', '.join(tables)}")
             finally:
                 db.exec_driver_sql("RESET lock_timeout")

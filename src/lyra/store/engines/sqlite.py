@@ -20,12 +20,12 @@ from sqlalchemy import (
 from sqlalchemy.dialects.sqlite import insert
 
 from lyra.errors import StoreError
-from lyra.store.engines.base import Engine
+from lyra.store.engines.base import ALWAYS_REWRITTEN_BYTES, Engine
 
 BUSY_SECONDS = 30
 # Reading a larger file whole would slow every start, so it is checked only before an upgrade.
 ALWAYS_CHECKED_BYTES = 200_000_000
-ALWAYS_REWRITTEN_BYTES = 50_000_000
+CHECKPOINT_MS = 5000  # writers queue behind it
 _PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 _COUNTS = text("SELECT term, doc FROM items_text_terms WHERE term IN :terms").bindparams(
     bindparam("terms", expanding=True)
@@ -133,6 +133,7 @@ class SQLite(Engine):
             # secure_delete misses the copies that a row left behind when it moved between pages.
             if thorough or self.path.stat().st_size <= ALWAYS_REWRITTEN_BYTES:
                 db.execute("VACUUM")
+            db.execute(f"PRAGMA busy_timeout={CHECKPOINT_MS}")
             if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
                 raise StoreError(f"Another program is reading {self.path}.")
 
