@@ -118,3 +118,7 @@ def test_it_needs_no_model_and_outlasts_a_restart(make_api, model):
     second = make_api()
     assert say(second, "yes", session_id="s")["reply"].startswith("Forgotten")
     assert in_tables(second.app, "Porto") == set()
+
+
+def test_a_request_that_matches_only_itself_says_so(api):
+    assert say(api, ASK)["reply"].startswith("Nothing that I keep")

@@ -1,6 +1,7 @@
 """Clients keep their own copy of a conversation, and send it again."""
 
 from tests.support.calls import complete, forget, get, post, save, say, transcript, user
+from tests.support.model_server import Status
 from tests.support.remains import remains
 
 WORD = "Zanzibar"
@@ -121,4 +122,17 @@ def test_a_session_named_after_it_goes_on_under_another_id(api, model):
     forget(api, WORD)
     session_id = say(api, "And the stove", session_id="zanzibar")["session_id"]
     assert transcript(api, session_id)[0] == ("user", "Pack the tent")
+    assert remains(api, WORD) == set()
+
+
+def test_a_notice_that_quoted_it_is_dropped(api, model):
+    say(api, SECRET)
+    api.settle()
+    history = []
+    model.script(Status(400))
+    complete(api, history, "Where do I live?")
+    assert WORD in history[-1]["content"]
+    forget(api, WORD)
+    complete(api, history, "Are you back?")
+    assert WORD not in model.last_prompt
     assert remains(api, WORD) == set()

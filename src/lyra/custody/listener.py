@@ -8,7 +8,9 @@ from lyra.custody.matching import Words
 from lyra.custody.wording import listing, tally
 from lyra.errors import LyraError
 from lyra.hearing import Heard, Outcome
+from lyra.language.clean import one_line
 from lyra.memory import forgotten, journal
+from lyra.memory.sessions import TITLE_CHARS
 from lyra.store import Store
 from lyra.store.schema import marks
 
@@ -49,9 +51,11 @@ class ForgetListener:
     def _preview(self, heard: Heard, words: str) -> Outcome:
         account = heard.account
         found = self._forgetting.preview(account, words, [heard.message_id])
-        if others := [thing for thing in found if thing.id != heard.message_id]:
+        own = {("message", heard.message_id, heard.text)}
+        own.add(("title", heard.session_id, one_line(heard.text, TITLE_CHARS)))
+        if others := [thing for thing in found if thing not in own]:
             text = (
-                f"This would go for good, along with your request ({tally(others)}):\n\n"
+                f"This would go for good ({tally(others)}), and your request with it:\n\n"
                 f"{listing(others, SHOWN)}\n\n{_narrowing(words)}{BACKUPS} "
                 'Say "yes" to forget it. Anything else keeps it.'
             )
