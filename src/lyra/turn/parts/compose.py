@@ -27,6 +27,7 @@ MOST_PROFILE = 500  # tokens
 NOTE_WORDS = 130  # tokens for the clock and the words around the quotes
 # Servers read these as the end of one speaker's turn, so quoted text could forge the next.
 _TURN_MARKS = re.compile(r"<(?=\|\w{1,30}\|>|(?:start|end)_of_turn>)|\[(?=/?INST\])")
+_LOOKS_BACK = re.compile(r"\b(?:did|was|were|used? to|before|previous\w*|former\w*|old)\b", re.I)
 
 
 async def compose(turn: TurnContext) -> None:
@@ -53,6 +54,9 @@ def _fit(turn: TurnContext, limits: Limits) -> Composed:
     whole = {entry.id for entry, shown in history.latest if shown[0].content == entry.content}
     allowed = [m for m in turn.recalled or () if limits.local or not m.item.local_only]
     fresh = [memory for memory in allowed if memory.item.ref not in whole]
+    if limits.small and not _LOOKS_BACK.search(turn.message.content):
+        # A small model repeats an outdated quote however it is marked.
+        fresh = [memory for memory in fresh if not memory.outdated] or fresh
     used = _within(turn, fresh, for_recall, most=3 if limits.small else 12)
     note = _note(turn, used, answered_here=len(fresh) < len(allowed), small=limits.small)
 
