@@ -1,0 +1,104 @@
+"""A title as an act and its things, and how well a clause fits it."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from lyra.language.claims.roles import ROLE
+from lyra.language.closing.lexicon import ACTS, Word, akin, read
+
+LONGEST_TITLE = 300
+_ARTICLES = frozenset(["the", "a", "an", "my", "our", "that", "this", "those", "some"])
+_LINKS = frozenset(["for", "to", "on", "in", "of", "at", "with", "about", "from", "re"])
+_PERSON = re.compile(rf"(?:{ROLE})(?:'?s)?", re.IGNORECASE)
+_WHO = re.compile(r"(?:i|we)(?:'\w+)?|ive|im|just|finally|already|and|have|has|is|are|was|got|been")
+
+Act = Literal["same", "other", "none"]
+
+
+class Errand(NamedTuple):
+    act: str  # empty if the title only names a thing
+    things: frozenset[str]
+    # What follows "about" or "before" only says why, and need not be said again.
+    core: frozenset[str]
+
+
+class Fit(NamedTuple):
+    share: float  # of the errand's core that is named
+    act: Act
+    rival: bool  # something else stands where a word of the title would
+    extra: bool  # it is all named, but with a word that may make it another
+
+
+@lru_cache(maxsize=4096)
+def errand(title: str) -> Errand:
+    words = read(title[:LONGEST_TITLE])
+    meant = [at for at, word in enumerate(words) if word.term]
+    act = ""
+    if len(meant) > 1:
+        first, last = words[meant[0]], words[meant[-1]]
+        if words[0].text in ("get", "have") and last.text.endswith("ed"):
+            act = last.term
+        elif (first.term in ACTS and (not meant[0] or words[meant[0] - 1].text == "to")) or (
+            not meant[0] and words[1].text in _ARTICLES
+        ):
+            act = first.term
+        elif last.term in ACTS and last.text.endswith(("al", "ing", "ion")):
+            act = last.term
+    if not act and words and words[0].text == "get" and len(meant) == 1:
+        act = "buy"
+    things = frozenset(word.term for word in words) - {"", act}
+    why = [at for at, word in enumerate(words) if word.text in ("before", "because", "so", "if")]
+    core = things & {word.term for word in words[: min(why, default=None)]}
+    return Errand(act, things, core or things)
+
+
+def fit(task: Errand, words: Sequence[Word], nearby: frozenset[str]) -> Fit:
+    """`nearby` has the terms of the clause and of those beside it."""
+    places = [at for at, word in enumerate(words) if word.term in task.things]
+    share = len(task.core & nearby) / len(task.core)
+    attached = [
+        word
+        for at in places
+        for word in (*_before(words, at), *_after(words, at))
+        if word.term and word.term not in task.things and not _is_verb(word, task)
+    ]
+    owned = any(_PERSON.fullmatch(word.text) or word.text.endswith("'s") for word in attached)
+    rival = bool(attached) and (share < 1 or owned)
+    return Fit(share, _act(task, words), rival, bool(attached) and not rival)
+
+
+def _is_verb(word: Word, task: Errand) -> bool:
+    return word.term in ACTS or word.term == task.act or word.text.endswith(("ed", "ly"))
+
+
+def _before(words: Sequence[Word], at: int) -> list[Word]:
+    """The words that a thing hangs on: "water" in "water bill", "hotel" in "hotel in Oslo"."""
+    lead = [word for word in words[max(at - 3, 0) : at] if word.text not in _ARTICLES]
+    if len(lead) > 1 and lead[-1].text in _LINKS:
+        return lead[-2:-1]
+    return list(words[max(at - 1, 0) : at])
+
+
+def _after(words: Sequence[Word], at: int) -> list[Word]:
+    """The words that narrow a thing: "Ida" in "aunt Ida" and in "card off to Ida"."""
+    rest = [w for w in words[at + 1 : at + 6] if w.text not in _ARTICLES]
+    if rest and rest[0].term and not _is_verb(rest[0], Errand("", frozenset(), frozenset())):
+        return [] if words[at].text.endswith("'s") and len(rest) == 1 else rest[:1]
+    if rest and (rest[0].text in ("off", "out", "over", "up", "in", "back") or rest[0].term):
+        rest = rest[1:] if len(rest) > 1 and rest[1].text in _LINKS else rest
+    if len(rest) > 1 and rest[0].text in _LINKS:
+        return [word for word in rest[1:3] if word.term][:1]
+    return []
+
+
+def _act(task: Errand, words: Sequence[Word]) -> Act:
+    others = [at for at, word in enumerate(words) if word.term and word.term not in task.things]
+    if task.act and any(akin(task.act, words[at].term) for at in others):
+        return "same"
+    for at in others:
+        leads = not at or _WHO.fullmatch(words[at - 1].text)
+        if words[at].term in ACTS and (leads or words[at].text.endswith("ed")):
+            return "other"
+    return "none"

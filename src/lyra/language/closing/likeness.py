@@ -1,0 +1,81 @@
+"""Whether two titles name one errand, and whether a message is on a title's topic."""
+
+from collections.abc import Sequence
+
+from lyra.language.claims import Embed
+from lyra.language.closing.errands import Errand, errand
+from lyra.language.closing.lexicon import ACTS, akin, read
+from lyra.language.closing.mentions import LONGEST_MESSAGE
+
+# Cosines between whole texts.
+_SAME_ERRAND, _SAME_TOPIC = 0.72, 0.45
+_MOST_EMBEDDED = 8
+
+
+def same_thing(title: str, titles: Sequence[str], embed: Embed | None) -> int | None:
+    """Which of the titles this one repeats. Booking a visit is not the visit."""
+    new = errand(title)
+    known = {at: old for at, old in enumerate(map(errand, titles)) if _may_repeat(new, old)}
+    equal = [at for at, old in known.items() if _named(old) == _named(new) or old.core == new.core]
+    if equal:
+        return equal[0]
+    if len(known) != 1:
+        return None  # "call the bank" could be either of two calls to it
+    [(at, old)] = known.items()
+    if new.act and old.act:
+        return at
+    if embed is None:
+        return at if min(len(new.core), len(old.core)) > 1 else None
+    one, other = embed([title, titles[at]])
+    return at if one @ other >= _SAME_ERRAND else None
+
+
+def _named(task: Errand) -> frozenset[str]:
+    return (task.core | {task.act}) - {""}
+
+
+def _may_repeat(new: Errand, old: Errand) -> bool:
+    if not (new.core and old.core):
+        return False
+    if new.act and old.act:
+        return akin(new.act, old.act) and (new.core <= old.core or old.core <= new.core)
+    act = new.act or old.act
+    bare, full = sorted((new, old), key=lambda task: bool(task.act))
+    if not act:
+        return new.core <= old.core or old.core <= new.core
+    # A bare thing stands for what is usually done with it: "rent is due", "pay the rent".
+    usual = any(akin(act, verb) for verb in ("pay", "renew", "submit", "see"))
+    return (
+        bare.core == _named(full)
+        or (usual and full.core <= bare.core <= _named(full))
+        or (usual and bare.core < full.core)
+    )
+
+
+def touches(message: str, topics: Sequence[str], embed: Embed | None) -> list[int]:
+    """The titles or topics that the message talks about."""
+    message = message[:LONGEST_MESSAGE]
+    said = {word.term for word in read(message)}
+    found, partly = [], {}
+    for at, task in enumerate(map(errand, topics)):
+        named = task.core & said
+        if named and named == task.core and (named - ACTS.keys() or _as_noun(message, named)):
+            found.append(at)
+        elif len(telling := named - ACTS.keys()) > 1:
+            found.append(at)
+        elif telling:
+            partly[at] = len(named) / len(task.core)
+    if embed and partly:
+        best = sorted(partly, key=partly.__getitem__, reverse=True)[:_MOST_EMBEDDED]
+        whole, *each = embed([message, *(topics[at] for at in best)])
+        found += [at for at, one in zip(best, each, strict=True) if whole @ one >= _SAME_TOPIC]
+    return sorted(found)
+
+
+def _as_noun(message: str, named: frozenset[str]) -> bool:
+    """Whether a word such as "book" or "paint" is used for a thing."""
+    words = read(message)
+    return any(
+        word.term in named and before.text in ("the", "my", "our", "that")
+        for before, word in zip(words, words[1:], strict=False)
+    )
