@@ -1,0 +1,6 @@
+"""What a message commits its writer to, whether they ask for a reminder or say it in passing."""
+
+from lyra.language.commitments.reading import notice
+from lyra.language.commitments.shapes import Commitment, Kind, Noticing
+
+__all__ = ["Commitment", "Kind", "Noticing", "notice"]

@@ -1,0 +1,186 @@
+"""Whether something said in passing is a commitment of the writer's, and of what kind."""
+
+import re
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from lyra.language.claims.roles import ROLE
+from lyra.language.commitments.shapes import Commitment, Kind
+from lyra.language.commitments.titles import OBLIGED, PROMISED, PUT_OFF, substance
+from lyra.language.cues import MY, I, cue
+from lyra.language.linear import Linear
+
+MODEL = Linear(Path(__file__).with_name("weights.json"))
+_BIRTHDAY = cue(r"birthdays?|b-?day|anniversary|anniv|name day|turn(?:s|ing) (?:\d+|one|two|\w+ty)")
+_DEADLINE = cue(
+    r"due|deadline|expir\w+|(?:runs?|running) out|lapses?|closes?|renew(?:s|al)|cut.?off|no later"
+    r"|last (?:day|date|chance)|(?:have|got|gave me|given us) (?:until|till)|(?:by|before) WHEN"
+    r"|ends"
+)
+_APPOINTMENT = cue(
+    r"appointment|appt|apt|meeting|meet|interview|dentist|doctors?|dr|gp|vet|physio|therapy"
+    r"|check.?up|exam|test|flight|train|ferry|haircut|class|lesson|session|shift|call with"
+    r"|reservation|booked|booking|scheduled|surgery|scan|mri|hearing|court|viewing|inspection"
+    r"|wedding|funeral|party|dinner|lunch|brunch|coffee|drinks|rehearsal|practice|presentation"
+    r"|recital|gig|concert|seeing|\w+(?:ologist|iatrist|ician|opath|ometrist|oscopy)|consult\w*"
+    r"|review|audition|standup|tickets|visit|coming|comes|delivery|fitting|service|conference"
+    r"|workshop|demo|locked in|confirmed"
+)
+OWED = cue(
+    rf"{OBLIGED}|{PUT_OFF}|{PROMISED}|owe|still (?:haven'?t|have not|not)|overdue|on my list"
+    r"|(?:needs|wants) (?:\w+ing|to be|a new)|putting (?:it|that|this) off"
+)
+_OFF = (
+    r"cancell?ed|called off|(?:is|it'?s|was|are) off|scrapped|fell through|no longer|any ?more"
+    r"|waived|never ?mind|nvm|no need|not (?:going|doing|happening|gonna|bothering)|(?:backed"
+    r"|pulled|dropped|got|bailed) out|bailed|skipping|declined|said no|turned (?:\w+ ){1,3}down"
+    r"|off the hook|postponed indefinitely|(?:don'?t|do not|won'?t) (?:have|need) to|forget (?:it"
+    r"|that)|scratch that$"
+)
+_DONE = (
+    r"already|(?:all|it'?s|that'?s|is|and|now|got it) (?:done|sorted|paid|sent|handled|finished)"
+    r"|^done|(?:did|sent|paid|finished|submitted|handed|filed|sorted|returned|dropped|mailed|posted"
+    r"|renewed|turned|knocked|delivered|handled|got) (?:it|them|that)|t(?:ook|aken) care of"
+    r"|ticked off|out of the way|(?:did|finished|submitted|paid|sent)\b.{0,25}\bearly"
+)
+_CUES = {
+    "self": cue(rf"{I}|me|us|ill|id"),
+    "mine": cue(MY),
+    "you": cue(r"you|your|you'?re|u|ur"),
+    "obliged": cue(rf"(?:^|{I} )(?:\w+ ){{0,2}}(?:{OBLIGED})|^(?:{OBLIGED})|i'?d better|owe"),
+    "must be": cue(
+        r"(?:has|needs?|have) to (?:be|go)|needs \w+ing|(?:wants?|needs?|expects?) (?:me|us|the|an?"
+        r"|my)"
+    ),
+    "put off": cue(rf"{PUT_OFF}|still (?:haven'?t|have not|need|have to|owe)|putting \w+ off"),
+    "promised": cue(rf"{PROMISED}|promised|my turn|on the hook|i'?m (?:down|on) (?:for|to)"),
+    "will": cue(
+        rf"i'?ll|we'll|{I} (?:will|am|are)? ?(?:going to|gonna)|(?:i'?m|we'?re|i am) \w+ing"
+    ),
+    "have": cue(rf"(?:^|{I} )(?:have|got|have got) (?:an?|my|the|our|that)"),
+    "doing": cue(r"^\w{2,}ing"),
+    "birthday": _BIRTHDAY,
+    "deadline": _DEADLINE,
+    "appointment": _APPOINTMENT,
+    "chore": cue(
+        r"call|ring|phone|e-?mail|text|pay|renew|book|send|submit|return|pick(?:ing)? up|collect"
+        r"|buy|drop(?:ping)?|order|cancel|file|fix|clean|replace|refill|post|sign|bring|schedule"
+        r"|reply|rent|bills?|tax(?:es)?|bins?|trash|insurance|passport|licen[cs]e|forms?|invoices?"
+        r"|meds|back up"
+    ),
+    "other": cue(
+        rf"^(?:s?he|they)(?:'?s|'?re|'ll|'ve)?|(?:{ROLE}|someone|people|everyone)(?:'?s)?"
+        r" (?:is |are )?(?:has|have|needs?|\w+ing|got|will|must|goes|flies|starts|leaves|gets|said)"
+    ),
+    "theirs": cue(r"his|her|their|s?he|s?he'?s|they|they'?re"),
+    "public": cue(
+        r"president|minister|government|election|senate|parliament|nasa|news|read that|heard"
+        r"|saw that|season|episode|album|trailer|movie|film|premieres?|drops|comes out|releases?"
+        r"|markets?|league|rain\w*|snow\w*|weather|forecast|sunny|storm|degrees|moon|eclipse|opens?"
+        r"|closed"
+    ),
+    "past": cue(
+        r"was|were|had(?! better)|did|went|came|saw|took|met|ate|spent|felt|used to|ago|last"
+        r"|back in|yesterday|missed|forgot|made|woke|slept|ran|bought|gave|left|since|earlier|won"
+        r"|lost"
+    ),
+    "ed": cue(
+        rf"(?:^|{I} )(?:just |finally )?(?!need|promised|booked|agreed|volunteered"
+        r"|signed)\w{2,}ed"
+    ),
+    "moved": cue(r"moved|pushed|rescheduled|bumped|changed|brought forward|extended"),
+    "not": cue(r"not|no|never|nothing|zero|\w+n't|dont|wont|cant|didnt|isnt|aint|free|day off"),
+    "off": cue(_OFF),
+    "done": cue(_DONE),
+    "if": cue(r"if|unless|whether|would|would'?ve|could|in case|in theory|were to|wouldn'?t"),
+    "maybe": cue(
+        r"might|maybe|perhaps|may|possibly|wish|hope|hoping|hopefully|some ?day|one day|dream"
+        r"|tempted|thinking (?:of|about)|considering|(?:love|like|nice) to|wanna|want to|not sure"
+        r"|dunno|idk"
+    ),
+    "asks": cue(
+        r"^(?:what|whats|what's|when|where|who|why|how|which|is|are|does|did|do (?:i|you|we|they)"
+        r"|can|could|should (?:i|we)|would|will|shall|any|was|am i)"
+    ),
+    "orders": cue(
+        r"^(?:please |pls )?(?:write|tell|give|show|explain|list|convert|calculate|draft|make"
+        r"|create|help|suggest|recommend|find|plan|generate|describe|summari[sz]e|compare|let'?s)"
+        r"|need you to"
+    ),
+    "mental": cue(
+        r"(?:to|gotta|must|should) (?:say|admit|know|understand|ask you|be honest|confess|vent"
+        r"|think|stop|relax|learn|agree|disagree|laugh|love|believe|accept|calm|chill|figure|focus"
+        r"|try|be|have|keep|stay|remember that|go(?: now)?$|run$|sleep|pee|see it|work on my)"
+    ),
+    "habit": cue(
+        r"usually|always|normally|typically|often|sometimes|tend to|most|routine|generally"
+    ),
+    "feeling": cue(
+        r"love|hate|like|enjoy|prefer|best|worst|favou?rite|feel\w*|tired|good|great|nice|fun|happy"
+        r"|lovely|awful|bad|rough|boring|long|lazy|relax\w*|chill\w*|amazing|beautiful|weird"
+    ),
+    "made up": cue(
+        r"game|quest|level|boss fight|character|chapter|story|plot|hero|sims?|song|book's"
+    ),
+    "code": cue(
+        r"code|function|script|error|cron|query|sql|python|regex|json|column|variable|program"
+    ),
+    "now": cue(r"right now|rn|now|currently|atm|so far|this second|brb"),
+}
+_AROUND = {
+    "off": cue(_OFF),
+    "done": cue(_DONE),
+    "forgets": cue(r"forget\w*|keep missing|always miss|slip\w*|can'?t miss|late fee|fined?"),
+    **{
+        name: _CUES[name] for name in ("obliged", "past", "if", "maybe", "not", "made up", "theirs")
+    },
+}
+
+
+class Candidate(NamedTuple):
+    commitment: Commitment
+    said: str  # its clause, with WHEN in the place of the date
+    before: str
+    after: str
+    question: bool
+
+
+def features(candidate: Candidate) -> list[str]:
+    when, said = candidate.commitment.when, candidate.said
+    shape = "undated" if not when else "repeats" if when.rrule else "dated"
+    cues = [name for name, pattern in _CUES.items() if pattern.search(said)]
+    today = when and re.search(r"today|tonight|this (?:morn|after|even)", when.text, re.I)
+    marks = {
+        shape: True,
+        "time": when and when.time,
+        "time only": when and not when.dated,
+        "today": today,
+        "day of month": when
+        and re.search(r"\d(?:st|nd|rd|th)|\d [A-Za-z]{3}|[a-z] \d+$", when.text),
+        "question": candidate.question,
+        "thin": substance(said.replace("WHEN", "")) < 2,
+        "wordy": len(said.split()) > 16,
+        "about the day": re.match(r"WHEN(?:'?s| is| was| are| were| has)\b", said),
+        "nobody": not {"self", "mine"} & {*cues},
+    }
+    around = [
+        f"{side} {name}"
+        for side, text in (("before", candidate.before), ("after", candidate.after))
+        for name, pattern in _AROUND.items()
+        if pattern.search(text)
+    ]
+    crossed = [f"{name}, {shape}" for name in cues if shape != "dated"]
+    named = [*cues, *crossed, *around, *(mark for mark, holds in marks.items() if holds)]
+    words = re.findall(r"\w+", said.lower().replace("'", ""))
+    pairs = [" ".join(pair) for pair in pairwise(["^", *words, "$"])]
+    return [*(f"<{name}>" for name in named), *words, *pairs]
+
+
+def kind_of(said: str, timed: bool) -> Kind:
+    if _BIRTHDAY.search(said) and not (_CUES["chore"].search(said) or "party" in said.lower()):
+        return "birthday"
+    if _DEADLINE.search(said):
+        return "deadline"
+    errand = OWED.search(said) or _CUES["chore"].match(said)
+    return "appointment" if not errand and (timed or _APPOINTMENT.search(said)) else "task"

@@ -1,0 +1,83 @@
+"""A message while it is read: its clauses and dates, and which of them are spoken for."""
+
+import re
+from dataclasses import replace
+from datetime import datetime
+
+from lyra.language.commitments.clauses import Clause, clauses
+from lyra.language.commitments.requests import commands
+from lyra.language.commitments.titles import leans, shortened, substance, title, undated
+from lyra.language.cues import cue, plain
+from lyra.language.dates import When, dates
+from lyra.language.frames import sincere
+
+MAX_CLAUSES = 200
+# Words that would open a frame of play, where they do not: "I have to proofread the report".
+_HARMLESS = cue(
+    r"(?:(?<=me to )|(?<=have to )|(?<=need to )|(?<=gotta )|(?<=must )|(?<=i'd )|(?<=meaning to ))"
+    r"(?:translate|proofread|paraphrase|rewrite|summari[sz]e|correct|fix|edit|check)"
+    r"|not really(?= \w)|(?<=\w )(?:worksheet|rp|role-?play)(?= (?:is|by|on|due))"
+)
+
+
+class Message:
+    def __init__(self, text: str, now: datetime) -> None:
+        self.text, self.now = text, now
+        self.own = _own(text)
+        self.dates = tuple(dates(text, now))
+        found = self.dates if self.own == plain(text) else dates(self.own, now)
+        self.clauses = clauses(self.own, found)[:MAX_CLAUSES]
+        if commands(self.own):
+            self.clauses = [clause for clause in self.clauses if clause.sentence]
+        self.whens = [when for when in found if not when.past]
+        self.taken: set[Clause] = set()
+        self.used: list[When] = []
+
+    def when_in(self, clause: Clause) -> When | None:
+        return next((w for w in self.whens if clause.names(w) and w not in self.used), None)
+
+    def beside(self, clause: Clause, step: int) -> Clause | None:
+        """A neighbour, unless something pasted lies between them."""
+        at = self.clauses.index(clause) + step
+        if not 0 <= at < len(self.clauses):
+            return None
+        other = self.clauses[at]
+        gap = self.own[min(clause.end, other.end) : max(clause.start, other.start)]
+        return None if gap.count("\n") > 4 else other
+
+    def bare(self, clause: Clause) -> bool:
+        """Whether it gives no more than a date, as "it's on the 12th" does."""
+        return not substance(undated(clause, next(filter(clause.names, self.whens), None)))
+
+    def antecedent(self, clause: Clause) -> Clause | None:
+        """The nearest clause before it that is about something."""
+        near = (self.beside(clause, -step) for step in (1, 2, 3))
+        return next((c for c in near if c and c not in self.taken and not self.bare(c)), None)
+
+    def titled(self, clause: Clause, words: str, when: When | None) -> tuple[str, Clause]:
+        """The title and the clause that it starts in, which is an earlier one for "fix it"."""
+        own = title(words)
+        if (own and not leans(own)) or not (earlier := self.antecedent(clause)):
+            return own, clause
+        theme = title(undated(earlier, when))
+        return shortened(f"{theme}: {own}" if own else theme), earlier
+
+    def use(self, when: When | None, clause: Clause) -> When | None:
+        """Claim a date. A time alone takes the day said before it in the same sentence."""
+        if not when:
+            return None
+        first = next(c for c in self.clauses if c.sentence == clause.sentence)
+        days = [w for w in self.used if w.dated and first.start <= w.spans[0][0] < clause.start]
+        self.used.append(when)
+        if days and days[-1].date and not (when.dated or when.rrule or days[-1].rrule):
+            return replace(when, date=days[-1].date, dated=True)
+        return when
+
+    def quote(self, *parts: Clause) -> str:
+        return self.text[min(c.start for c in parts) : max(c.end for c in parts)]
+
+
+def _own(text: str) -> str:
+    text = plain(text)
+    masked = sincere(_HARMLESS.sub(lambda found: "x" * len(found[0]), text))
+    return re.sub(r"[^\n]+", lambda kept: text[kept.start() : kept.end()], masked)
