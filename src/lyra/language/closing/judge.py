@@ -4,9 +4,13 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from lyra.language.claims import Embed
-from lyra.language.closing import signs
-from lyra.language.closing.errands import errand
+from lyra.language.closing import standing
+from lyra.language.closing.errands import Errand, errand
 from lyra.language.closing.mentions import Mention, clauses, mentions
+
+# Logarithms of the odds at which to ask, and to close without asking.
+_ASK, _SURE = 0.0, 0.5
+_MOST_JUDGED = 12
 
 
 class Closing(NamedTuple):
@@ -16,27 +20,48 @@ class Closing(NamedTuple):
 
 
 def closes(message: str, titles: Sequence[str], embed: Embed | None) -> list[Closing]:
-    """The open reminders that the message ends."""
-    said, tasks = clauses(message), [errand(title) for title in titles]
-    taken = {at for at, c in enumerate(said) if any(task.core & c.terms for task in tasks)}
-    return [
-        Closing(which, "cancelled" if _off(mention) else "done", mention.fit.share == 1)
-        for which, task in enumerate(tasks)
-        for mention in list(mentions(task, said, taken))[-1:]
-        if _ends(mention)
-    ]
+    """The open reminders that the message ends, in the order of the titles."""
+    named = {at: m for at, m in last_mentions(message, titles).items() if not m.fit.rival}
+    likely = [at for at in named if not standing.barred(named[at])]
+    likely = sorted(likely, key=lambda at: _closeness(named[at]), reverse=True)[:_MOST_JUDGED]
+    found = []
+    for which in sorted(likely):
+        mention = named[which]
+        rivals = [
+            _closeness(other)
+            for at, other in named.items()
+            if at != which and other.at == mention.at and other.named & mention.named
+        ]
+        if any(rival > _closeness(mention) for rival in rivals):
+            continue
+        odds = _odds(mention, embed)
+        if odds > _ASK:
+            sure = odds > _SURE and _closeness(mention) not in rivals
+            found.append(
+                Closing(which, "cancelled" if standing.called_off(mention) else "done", sure)
+            )
+    return found
 
 
-def _off(mention: Mention) -> bool:
-    return any(sign.search(mention.said) for sign in signs.CANCELS.values())
+def last_mentions(message: str, titles: Sequence[str]) -> dict[int, Mention]:
+    """For each title that is named, its fullest mention; of equals, the last."""
+    said = clauses(message)
+    everything = frozenset[str]().union(*(clause.terms for clause in said))
+    tasks: dict[int, Errand] = {
+        at: task for at, task in enumerate(map(errand, titles)) if task.core & everything
+    }
+    taken = {at for at, c in enumerate(said) if any(t.core <= c.terms for t in tasks.values())}
+    return {
+        which: max(mentions(task, said, taken), key=lambda m: (not m.fit.rival, len(m.named), m.at))
+        for which, task in tasks.items()
+    }
 
 
-def _ends(mention: Mention) -> bool:
-    if (
-        mention.asks
-        or mention.fit.rival
-        or any(s.search(mention.said) for s in signs.BARS.values())
-    ):
-        return False
-    held = any(sign.search(mention.said) for sign in signs.HOLDS.values())
-    return _off(mention) or (not held and any(s.search(mention.said) for s in signs.DONE.values()))
+def _closeness(mention: Mention) -> tuple[bool, int, bool]:
+    return mention.fit.act != "other", len(mention.named), mention.fit.act == "same"
+
+
+def _odds(mention: Mention, embed: Embed | None) -> float:
+    description = standing.described(mention)
+    vector = embed([description])[0] if embed else None
+    return standing.MODEL.odds(standing.features(description), vector)

@@ -30,6 +30,7 @@ class Clause(NamedTuple):
 
 class Mention(NamedTuple):
     at: int  # which clause
+    named: frozenset[str]  # the terms of the title that it has
     fit: Fit
     asks: bool
     said: str
@@ -63,7 +64,12 @@ def mentions(task: Errand, said: Sequence[Clause], taken: set[int]) -> Iterator[
         around = [_masked(task, other.words) for other in beside if not other.asks]
         doubted = clause.asks or clause.supposed
         yield Mention(
-            at, fit(task, clause.words, nearby), doubted, _masked(task, clause.words), around
+            at,
+            task.things & clause.terms,
+            fit(task, clause.words, nearby),
+            doubted,
+            _masked(task, clause.words),
+            around,
         )
 
 
