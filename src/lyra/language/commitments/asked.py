@@ -8,7 +8,7 @@ from lyra.language.commitments.clauses import Clause
 from lyra.language.commitments.judging import kind_of
 from lyra.language.commitments.message import Message
 from lyra.language.commitments.requests import ADDS, TOPIC, request
-from lyra.language.commitments.shapes import Commitment
+from lyra.language.commitments.shapes import Commitment, Kind
 from lyra.language.commitments.titles import title, undated
 from lyra.language.cues import cue
 from lyra.language.dates import When
@@ -76,7 +76,7 @@ def _read(message: Message, clause: Clause, asks: re.Match[str]) -> tuple[Commit
     message.taken.update(parts)
     when = _brought_forward(message.use(when, clause), clause, message.now)
     quote = message.quote(*parts)
-    kind = "birthday" if kind_of(text, False) == "birthday" and len(text.split()) < 5 else "task"
+    kind: Kind = "birthday" if kind_of(text, False) == "birthday" and len(text.split()) < 5 else "task"
     return Commitment(text, quote, kind, True, when), max(parts, key=lambda part: part.end)
 
 
@@ -84,9 +84,9 @@ def _nearby(message: Message, clause: Clause, source: Clause) -> tuple[When | No
     if when := message.when_in(source):
         return when, source
     for other in (message.beside(clause, 1), message.beside(clause, -1)):
-        if other and other not in message.taken and message.bare(other):
-            if when := message.when_in(other):
-                return when, other
+        free = other and other not in message.taken and message.bare(other)
+        if other and free and (when := message.when_in(other)):
+            return when, other
     return None, clause
 
 
@@ -108,7 +108,7 @@ def _brought_forward(when: When | None, clause: Clause, now: datetime) -> When |
 
 def _further(message: Message, last: Clause) -> list[Commitment]:
     """More under the same request: "… and to book the kennels tomorrow", or the rest of a list."""
-    found = []
+    found: list[Commitment] = []
     while (clause := message.beside(last, 1)) and clause not in message.taken:
         when = message.when_in(clause)
         joined = clause.sentence == last.sentence and re.search("and|then|plus|&", clause.opener)

@@ -15,7 +15,7 @@ _REFERS = re.compile(r"(?:it|its|that|thats|they|s?he|due|deadline)\b", re.IGNOR
 
 def candidates_in(message: Message) -> list[Candidate]:
     """Call it after `requested`, which takes the clauses that ask."""
-    found = []
+    found: list[Candidate | None] = []
     for when in message.whens:
         homes = [clause for clause in message.clauses if clause.names(when)]
         if homes and when not in message.used and not message.taken.intersection(homes):
