@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from benchmarks.facts.sets import sections
 from lyra.language.claims import Embed
+from lyra.language.commitments import notice
 
 CASES = Path(__file__).with_name("cases")
 NOW = datetime(2026, 3, 4, 10, tzinfo=UTC)
@@ -32,7 +33,5 @@ def cases(path: Path, embed: Embed | None = None) -> list[Case]:
 
 
 def _title(request: str, embed: Embed | None) -> str:
-    from lyra.language.commitments import notice
-
     found = notice(request, NOW, embed).commitments
     return found[0].text if found else ""

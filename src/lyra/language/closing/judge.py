@@ -1,5 +1,6 @@
 """Whether a message says that an errand is done or called off."""
 
+import math
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -9,7 +10,9 @@ from lyra.language.closing.errands import Errand, errand
 from lyra.language.closing.mentions import Mention, clauses, mentions
 
 # Logarithms of the odds at which to ask, and to close without asking.
-_ASK, _SURE = 0.0, 0.5
+_ASK, _SURE = -0.3, 0.3
+# Wording that only implies it ("the episode is live") must be likelier still.
+_SURE_IF_IMPLIED = 1.0
 _MOST_JUDGED = 12
 
 
@@ -36,7 +39,8 @@ def closes(message: str, titles: Sequence[str], embed: Embed | None) -> list[Clo
             continue
         odds = _odds(mention, embed)
         if odds > _ASK:
-            sure = odds > _SURE and _closeness(mention) not in rivals
+            needed = _needed(mention, errand(titles[which]))
+            sure = odds > needed and _closeness(mention) not in rivals
             found.append(
                 Closing(which, "cancelled" if standing.called_off(mention) else "done", sure)
             )
@@ -61,7 +65,19 @@ def _closeness(mention: Mention) -> tuple[bool, int, bool]:
     return mention.fit.act != "other", len(mention.named), mention.fit.act == "same"
 
 
+def _needed(mention: Mention, task: Errand) -> float:
+    """The odds above which it is closed without asking."""
+    if not (
+        mention.named & task.heads or mention.fit.act == "same" or standing.called_off(mention)
+    ):
+        return math.inf  # "finished work" says little of the work laptop
+    return _SURE if standing.plainly_over(mention) else _SURE_IF_IMPLIED
+
+
 def _odds(mention: Mention, embed: Embed | None) -> float:
     description = standing.described(mention)
-    vector = embed([description])[0] if embed else None
-    return standing.MODEL.odds(standing.features(description), vector)
+    features = standing.features(description)
+    odds = standing.MODEL.odds(features, None)
+    if embed is None:
+        return odds
+    return (odds + standing.MODEL.odds(features, embed([description])[0])) / 2

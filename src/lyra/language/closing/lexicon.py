@@ -10,17 +10,18 @@ from lyra.language.terms import fold, terms
 _ACTS = """
     call phone ring speak talk chat catch contact reach facetime chase ask tell
     email text message write reply answer respond send contact tell chase ask ping invite rsvp thank
-    send post mail ship submit file hand deliver drop forward upload lodge fire turn give email
-    buy order purchase grab pick collect fetch restock stock arrive refill
+    send post mail ship circulate submit file hand deliver drop forward upload lodge fire turn give
+    email send submit forward
+    buy order purchase grab pick collect fetch restock stock acquire arrive refill
     book schedule reserve arrange organise organize make confirm set
     pay settle transfer wire clear send venmo repay reimburse
-    renew extend update replace
+    renew extend update replace submit
     apply submit register sign enrol enroll fill file complete join
     cancel unsubscribe end stop close terminate quit kill
     fix repair mend patch replace change swap service install fit seal
     clean wash scrub tidy clear vacuum hoover sweep wipe empty declutter organise organize mop
     return send give bring drop take hand
-    write draft prepare prep make complete type update finalise finalize
+    write rewrite redo draft prepare prep make complete type update finalise finalize
     check review read look test inspect proofread verify
     mark grade correct
     cut mow trim prune
@@ -53,6 +54,7 @@ _ACTS = """
     watch
     park
     drive
+    present
 """
 _SAME = """
     mum mom mother mam mama mummy|dad father papa|grandma granny gran nan nana grandmother
@@ -61,7 +63,8 @@ _SAME = """
     |prescription meds medication medicine pills|vaccination vaccine jab shot booster vax
     |tyre tire|licence license|cv resume|fridge refrigerator|bike bicycle|sofa couch|tv telly
     |photo picture pic|slides deck presentation|subscription sub membership|certificate cert
-    |electricity electric|birthday bday|laundry washing|sister sis|brother bro|haircut hair
+    |electricity electric power energy
+    |birthday bday|laundry washing|sister sis|brother bro|haircut hair
 """
 # These name no errand in particular.
 _LIGHT = """
@@ -71,11 +74,20 @@ _LIGHT = """
     sunday finally already actually really back away now ago earlier early late soon later one two
     yet still anymore anyway tho though btw fyi lol haha ok okay oh yay ugh yes yeah yep well please
     pls thanks ty hey phew like right good great whole entire stupid damn bloody old little big
-    online anyway instead longer end first minute min hour lunch way every everything total
-    officially safely properly successfully myself never ever even much many lot bit cant wont isnt
-    mean keep try expire run done s u
+    online anyway instead longer end first another extra hour way every everything total officially
+    safely properly successfully myself never ever even much many lot bit cant wont isnt nvm
+    pointless irrelevant fresh spare live idea mean keep try expire run done s u
 """
-_PAST = {"rang": "ring", "rung": "ring", "swept": "sweep", "fed": "feed", "hung": "hang"}
+_PAST = {
+    "rang": "ring",
+    "rung": "ring",
+    "swept": "sweep",
+    "fed": "feed",
+    "hung": "hang",
+    "knives": "knife",
+    "shelves": "shelf",
+    "rewrote": "rewrite",
+}
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
 
 

@@ -1,31 +1,38 @@
 """Whether two titles name one errand, and whether a message is on a title's topic."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from lyra.language.claims import Embed
 from lyra.language.closing.errands import Errand, errand
 from lyra.language.closing.lexicon import ACTS, akin, read
 from lyra.language.closing.mentions import LONGEST_MESSAGE
+from lyra.language.cues import cue
+from lyra.language.terms import terms
 
 # Cosines between whole texts.
 _SAME_ERRAND, _SAME_TOPIC = 0.72, 0.45
 _MOST_EMBEDDED = 8
+# A bare thing stands for what is usually done with it: "rent is due", "pay the rent".
+_IMPLIED = frozenset(terms("pay renew submit file hand see attend"))
+# With these, the longer title is more than the shorter said more fully.
+_WIDENS = cue(r"and|\w+'s|for")
 
 
 def same_thing(title: str, titles: Sequence[str], embed: Embed | None) -> int | None:
     """Which of the titles this one repeats. Booking a visit is not the visit."""
     new = errand(title)
     known = {at: old for at, old in enumerate(map(errand, titles)) if _may_repeat(new, old)}
-    equal = [at for at, old in known.items() if _named(old) == _named(new) or old.core == new.core]
-    if equal:
-        return equal[0]
+    for at, old in known.items():
+        if old.core == new.core or _named(old) == _named(new):
+            return at
     if len(known) != 1:
         return None  # "call the bank" could be either of two calls to it
     [(at, old)] = known.items()
-    if new.act and old.act:
-        return at
+    if _WIDENS.search(title) or _WIDENS.search(titles[at]):
+        return None
     if embed is None:
-        return at if min(len(new.core), len(old.core)) > 1 else None
+        return at if (new.act and old.act) or len(new.core & old.core) > 1 else None
     one, other = embed([title, titles[at]])
     return at if one @ other >= _SAME_ERRAND else None
 
@@ -37,19 +44,13 @@ def _named(task: Errand) -> frozenset[str]:
 def _may_repeat(new: Errand, old: Errand) -> bool:
     if not (new.core and old.core):
         return False
+    if _named(new) == _named(old):
+        return True
+    nested = new.core <= old.core or old.core <= new.core
     if new.act and old.act:
-        return akin(new.act, old.act) and (new.core <= old.core or old.core <= new.core)
+        return nested and akin(new.act, old.act)
     act = new.act or old.act
-    bare, full = sorted((new, old), key=lambda task: bool(task.act))
-    if not act:
-        return new.core <= old.core or old.core <= new.core
-    # A bare thing stands for what is usually done with it: "rent is due", "pay the rent".
-    usual = any(akin(act, verb) for verb in ("pay", "renew", "submit", "see"))
-    return (
-        bare.core == _named(full)
-        or (usual and full.core <= bare.core <= _named(full))
-        or (usual and bare.core < full.core)
-    )
+    return nested and (not act or act in _IMPLIED)
 
 
 def touches(message: str, topics: Sequence[str], embed: Embed | None) -> list[int]:
@@ -59,9 +60,9 @@ def touches(message: str, topics: Sequence[str], embed: Embed | None) -> list[in
     found, partly = [], {}
     for at, task in enumerate(map(errand, topics)):
         named = task.core & said
-        if named and named == task.core and (named - ACTS.keys() or _as_noun(message, named)):
-            found.append(at)
-        elif len(telling := named - ACTS.keys()) > 1:
+        telling = named - ACTS.keys()
+        whole_of_it = named and named == task.core and (telling or _as_noun(message, named))
+        if whole_of_it or len(telling) > 1:
             found.append(at)
         elif telling:
             partly[at] = len(named) / len(task.core)
@@ -77,5 +78,5 @@ def _as_noun(message: str, named: frozenset[str]) -> bool:
     words = read(message)
     return any(
         word.term in named and before.text in ("the", "my", "our", "that")
-        for before, word in zip(words, words[1:], strict=False)
+        for before, word in pairwise(words)
     )

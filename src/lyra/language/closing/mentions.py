@@ -13,10 +13,13 @@ from lyra.language.frames import sincere
 LONGEST_MESSAGE = 4000
 _BREAK = re.compile(
     r"([.!?;,\n…—–()]+| - | (?=(?:but|so(?! far)|because|cos|although|except|now i|and (?:i|we|then"
-    rf"|now|still|it|they|the|also|will|need|have\w*|{signs.PAST})|still (?:need|have|got)\w*)\b))",
+    rf"|now|still|it|they\w*|the|also|will|need|have\w*|{signs.PAST})|still (?:need|have"
+    r"|got)\w*)\b))",
     re.IGNORECASE,
 )
 _TICK = re.compile("[✅✔✓☑]")
+# "The boiler? Booked it" asks nothing.
+_ECHO = re.compile(rf"^((?:the|my|that) \w+(?: \w+)?)\? (?=(?:{signs.PAST}|done)\b)", re.IGNORECASE)
 _PAST = cue(signs.PAST)
 _POLITE = cue(r"(?:can|could|would|will) (?:you|u)(?: please)?")
 
@@ -38,7 +41,8 @@ class Mention(NamedTuple):
 
 
 def clauses(message: str) -> list[Clause]:
-    parts = _BREAK.split(_TICK.sub(" done,", sincere(message[:LONGEST_MESSAGE])))
+    own = sincere(message[:LONGEST_MESSAGE]).replace("%", " percent")
+    parts = _BREAK.split(_TICK.sub(" done,", _ECHO.sub(r"\1 ", own)))
     found, supposed = [], False
     for text, mark in zip(parts[::2], [*parts[1::2], ""], strict=True):
         if words := read(_POLITE.sub("please", text)):
@@ -86,5 +90,7 @@ def _masked(task: Errand, words: Sequence[Word]) -> str:
                 found.pop()
         elif word.term and task.act and akin(task.act, word.term):
             text = "did" if _PAST.fullmatch(text) else "doing" if text.endswith("ing") else "tackle"
+        elif text == "got" and akin(task.act, "buy"):
+            text = "did"
         found.append(text)
     return " ".join(found)

@@ -12,6 +12,10 @@ from lyra.language.linear import Linear
 MODEL = Linear(Path(__file__).with_name("weights.json"))
 _GROUPS = {"cancels": signs.CANCELS, "ends": signs.DONE, "holds": signs.HOLDS, "bars": signs.BARS}
 _MARK = re.compile(r"<[^<>]+>")
+_OTHER_DID = re.compile(
+    r"(?!(?:i|we|ive|i've|we've|and|just|finally|already|thing|thing's|so|but|ok|have|also)\b)"
+    r"\w+ (?:(?:has|just|finally|already) )*did\b|thing did (?:me|us|again)\b"
+)
 _THING_ACTS = re.compile(r"^(?:(?:the|my) )?thing (?:\w+ed|did|gave|went) (?:me|us|the|a|an|to)\b")
 
 
@@ -31,9 +35,23 @@ def barred(mention: Mention) -> bool:
     said = mention.said
     if mention.asks or _shown(signs.BARS, said) or _someone_elses(said):
         return True
+    if any(map(signs.UNDONE.search, mention.around)):
+        return True
     if any(signs.BARS["keep"].search(t) and signs.POINTS_BACK.search(t) for t in mention.around):
         return True
+    if signs.HOLDS["plan"].search(said) and not _shown(signs.CANCELS, said):
+        return True
     return bool(_shown(signs.HOLDS, said)) and not called_off(mention)
+
+
+def plainly_over(mention: Mention) -> bool:
+    """Whether it has the errand's own act in the past, or a word for being done or called off."""
+    another = signs.SOMEONE.search(mention.said) or re.search(r"\bs?he did\b", mention.said)
+    if another and not signs.FOR_ME.search(mention.said):
+        return called_off(mention)
+    own_act = re.search(r"\bdid\b", mention.said) and not _OTHER_DID.match(mention.said)
+    done = signs.DONE["done"].search(mention.said) or signs.DONE["back"].search(mention.said)
+    return bool(own_act or done or called_off(mention))
 
 
 def _someone_elses(said: str) -> bool:
@@ -57,6 +75,7 @@ def described(mention: Mention) -> str:
         "barred": barred(mention),
         "called off": off,
         "did it": re.search(r"\bdid\b", said),
+        "plainly": plainly_over(mention) and not barred(mention),
         "another act": fit.act == "other" and not off,
         "for it": re.search(r"\b(?:for|about|at|on) (?:the |my |a )?thing", said) and not off,
         "it acts": _THING_ACTS.search(said),
