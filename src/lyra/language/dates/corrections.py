@@ -73,7 +73,7 @@ def _overlaid(old: Piece, new: Piece) -> Piece:
 
 
 def _other_half(piece: Piece, scene: Scene, limit: int) -> Piece:
-    """ "10:30pm *am"."""
+    """Takes in the mend of "10:30pm *am"."""
     said = scene.precedes(_HALF, piece.end)
     if not (piece.clock and said) or said.end() > limit:
         return piece

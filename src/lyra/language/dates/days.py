@@ -11,9 +11,13 @@ from lyra.language.dates.written import YEAR
 
 rule = Rules()
 
-_WHICH = r"(?:this coming|this upcoming|this past|this|next|last|coming|upcoming|following|previous)"
+_WHICH = (
+    r"(?:this coming|this upcoming|this past|this|next|last|coming|upcoming|following|previous)"
+)
 _OF_MONTH = rf"(?:(?P<month>{MONTH}){YEAR}?|(?:the )?(?:(?P<which>{_WHICH}|current) )?month)"
-_EDGE = r"(?:the )?(?P<edge>end|last day|start|beginning|1st day|middle|mid|early|late)(?: of |[ -])"
+_EDGE = (
+    r"(?:the )?(?P<edge>end|last day|start|beginning|1st day|middle|mid|early|late)(?: of |[ -])"
+)
 _NAMED = {
     "today": 0,
     "later today": 0,
@@ -116,6 +120,16 @@ def weekday_of_month(m: Match, scene: Scene) -> Piece | None:
     if real := [day for day, month in zip(days, months, strict=True) if day.month == month.month]:
         return _soonest(real, scene.today)
     return Piece(day=Day(scene.today, problem="That month has only four of them."))
+
+
+@rule(rf"(?:the )?([1-4]){TH} ({WEEKDAY})(?= ?(?:$|[,.!?]|at ))")
+def weekday_of_unsaid_month(m: Match, scene: Scene) -> Piece | None:
+    if scene.follows("my|our|his|her|their|your", m.start()):
+        return None
+    months = [scene.today + relativedelta(months=ahead) for ahead in (0, 1)]
+    return _soonest(
+        [nth_weekday(int(m[1]), weekday_of(m[2]), each) for each in months], scene.today
+    )
 
 
 @rule(rf"(?:the )?(\d\d?){TH}(?: day)?(?: of| in|,)? (?:the )?({_WHICH}|current) month")

@@ -25,7 +25,7 @@ _TERM = (
 _ANY_TERM = re.sub(r"\?P<\w+>", "?:", _TERM)
 LENGTH = rf"(?P<length>{_ANY_TERM}(?:,? ?(?:and )?{_ANY_TERM}){{0,3}})"
 _ABOUT = r"(?:(?:about|around|exactly|like|roughly|approx|just|maybe|another|under|the next) |~)?"
-_LONGEST = 200 * 365  # days
+MOST_YEARS = 200
 
 
 def _amount(said: str) -> float:
@@ -53,12 +53,17 @@ def length_of(said: str) -> tuple[relativedelta, timedelta]:
     days += months % 1 * 30
     if days < 2:
         seconds += days % 1 * 86400
-    calendar = relativedelta(months=min(int(months), _LONGEST // 30), days=min(int(days), _LONGEST))
-    return calendar, timedelta(seconds=round(seconds))
+    return relativedelta(months=int(months), days=int(days)), timedelta(seconds=round(seconds))
+
+
+def too_long(length: relativedelta) -> bool:
+    return length.years + length.days // 365 > MOST_YEARS
 
 
 def _from_now(said: str, scene: Scene, sign: int = 1) -> Piece | None:
     calendar, rest = length_of(said)
+    if too_long(calendar):
+        return Piece(day=Day(scene.today, problem=f"That is over {MOST_YEARS} years away."))
     if rest:
         start = scene.now + calendar * sign if calendar else scene.now  # adding drops `fold`
         return Piece(moment=elapsed(start, rest * sign))
@@ -87,6 +92,8 @@ def ago(m: Match, scene: Scene) -> Piece | None:
 def shift(m: Match, scene: Scene) -> Piece | None:
     calendar, rest = length_of(m["length"] if m[0][:3] != "the" else f"a {m['length']}")
     length = calendar + rest
+    if too_long(length):
+        return None
     return Piece(shift=length if m["way"] in ("from", "after") else -length, weak=True)
 
 

@@ -8,6 +8,7 @@ from dateutil.easter import easter
 
 from lyra.language.dates.pieces import Day, Match, Piece, Rules, Scene
 from lyra.language.dates.reckoning import nth_weekday, year_of
+from lyra.language.dates.times import USUAL
 from lyra.language.dates.written import YEAR
 
 rule = Rules()
@@ -94,4 +95,5 @@ def holiday(m: Match, scene: Scene) -> Piece | None:
             dating = local
     today = scene.today
     upcoming = today.year + (dating(today.year) < today)
-    return Piece(day=Day(dating(year_of(m["year"], today) or upcoming - (m["which"] == "last"))))
+    day = dating(year_of(m["year"], today) or upcoming - (m["which"] == "last"))
+    return Piece(day=Day(day), part=USUAL["night"] if m["name"].endswith("night") else None)

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from lyra.language.dates.corrections import TAKEN_BACK, corrected
-from lyra.language.dates.durations import LENGTH, length_of
+from lyra.language.dates.durations import LENGTH, length_of, too_long
 from lyra.language.dates.merging import covering, merged, shifted
 from lyra.language.dates.pieces import Piece, Scene
 
@@ -12,14 +12,17 @@ FARTHEST = 120  # characters between a day and its time
 _PREPOSITION = (
     r"(?:(?:no later than|starting|beginning|sometime|as of|on or before|up until|on|at|by|before"
     r"|until|from|for|around|about(?= \d)|after|between|over|during|in(?= the| early| late| mid))"
-    r" |@ ?){1,2}(?:(?:about|like|exactly|approx|the|next|this|this coming) )?"
+    r"\s|@ ?){1,2}(?:(?:about|like|exactly|approx|the|next|this|this coming) )?"
 )
 _GLUE = re.compile(r"\.?,? ?(?:[(@-] ?|of |in |that's )?")
+_EVENT = re.compile(r" (?:the|my|our|his|her)(?: [a-z']+){1,2} ")  # "a day before my flight on…"
 _NEW_MATTER = re.compile(r"\b(?:also|plus|unrelated|anyway|btw|separately|meanwhile|right now)\b")
 _NEW_CLAUSE = re.compile(r"\b(?:and|then|but|because|so)\b|;")
 _SENTENCE_END = re.compile(r"[.!?\n]")
 _LASTING = re.compile(rf"\bfor (?:the next )?{LENGTH}|\b(?:for )?(?P<count>[1-9]\d?) times\b(?! a)")
-_OPENING = r"^ ?(?:(?:ok|okay|yes|yeah|no|maybe|um|say|try|actually|make it|make that|how about),? )*"
+_OPENING = (
+    r"^ ?(?:(?:ok|okay|yes|yeah|no|maybe|um|say|try|actually|make it|make that|how about),? )*"
+)
 
 
 def join(pieces: list[Piece], scene: Scene) -> list[Piece]:
@@ -69,7 +72,7 @@ def _alone(piece: Piece, scene: Scene) -> bool:
 def _vouch(first: Piece, second: Piece, scene: Scene) -> bool:
     gap = scene.between(first, second)
     if first.shift:
-        return gap == " " and not second.weak
+        return not second.weak and (gap == " " or bool(_EVENT.fullmatch(gap)))
     if _GLUE.fullmatch(gap) and not (gap.startswith(".") and second.clock and not first.weak):
         return merged(first, second, scene.today) is not None
     alike = (first.clock and second.clock) or (first.day and second.day)
@@ -106,7 +109,9 @@ def _shifted(pieces: list[Piece], scene: Scene) -> list[Piece]:
         if piece.shift is None:
             done.append(piece)
         elif done and (moved := shifted(piece.shift, done[-1], scene.today)):
-            done[-1] = replace(moved, spans=covering(piece, moved))
+            close = scene.between(piece, moved) == " "
+            spans = covering(piece, moved) if close else piece.spans + moved.spans
+            done[-1] = replace(moved, spans=spans)
     return done[::-1]
 
 
@@ -130,8 +135,8 @@ def _lasting(pieces: list[Piece], scene: Scene) -> list[Piece]:
     for index, piece in enumerate(pieces):
         limit = pieces[index + 1].start if index + 1 < len(pieces) else len(scene.plain.text)
         said = _LASTING.search(scene.plain.text, piece.end, min(limit, piece.end + FARTHEST))
-        if piece.repeat and said:
-            days, rest = length_of(said["length"] or "")
+        days, rest = length_of(said["length"] or "" if said else "")
+        if piece.repeat and said and not too_long(days):
             brief = piece.repeat.frequency in ("HOURLY", "MINUTELY")
             count = int(said["count"]) if said["count"] and said.start() < piece.end + 3 else None
             ending = Piece((said.span(),))

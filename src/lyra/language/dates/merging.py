@@ -33,7 +33,7 @@ def merged(first: Piece, second: Piece, today: date) -> Piece | None:
 
 
 def shifted(shift: relativedelta, piece: Piece, today: date) -> Piece | None:
-    """ "Two days before" or "an hour after" what `piece` says."""
+    """What `piece` says, moved by "two days before" or "an hour after"."""
     day, clock = piece.day, piece.clock
     if (day and day.problem) or (clock and clock.problem) or piece.repeat:
         return None
@@ -66,6 +66,8 @@ def _narrowed(wide: Day, narrow: Day, today: date) -> Day | None:
 
 
 def _refined(wide: Repeat, narrow: Repeat) -> Repeat | None:
+    if set() < set(narrow.weekdays) < set(wide.weekdays):
+        return narrow
     if wide.weekdays or wide.monthdays:
         return None
     if wide.frequency in ("HOURLY", "MINUTELY") and not narrow.nth:

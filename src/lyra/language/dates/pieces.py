@@ -78,7 +78,7 @@ class Scene:
 
     def follows(self, pattern: str, at: int) -> Match | None:
         """Whether the words just before `at` are these."""
-        ending = re.compile(rf"(?<![a-z])(?:{pattern}) ?\Z")
+        ending = re.compile(rf"(?<![a-z])(?:{pattern})\s?\Z")
         return ending.search(self.plain.text, max(0, at - NEAR), at)
 
     def precedes(self, pattern: str, at: int) -> Match | None:

@@ -82,6 +82,20 @@ def working_week(m: Match, scene: Scene) -> Piece | None:
     return Piece(repeat=Repeat("WEEKLY", _interval(m["gap"]), days), part=part)
 
 
+@rule(
+    r"\(?(?:except(?: for)?|but(?: not)?|apart from|excluding) (?:on |at )?(?:the )?"
+    rf"(?P<days>{_EITHER}{_MORE}|weekends?)\)?"
+)
+def exception(m: Match, scene: Scene) -> Piece | None:
+    """The days that remain, which narrow the repeat before them."""
+    daily = rf"(?:every (?:day|weekday|{PART})|daily|weekdays)(?: at [\d:. apm]+)?,?"
+    if not (before := scene.follows(daily, m.start())):
+        return None
+    out = (5, 6) if "weekend" in m["days"] else _weekdays(m["days"])
+    days = tuple(day for day in range(5 if "weekday" in before[0] else 7) if day not in out)
+    return Piece(repeat=Repeat("WEEKLY", weekdays=days)) if days else None
+
+
 @rule(rf"({PART})s")
 def parts(m: Match, scene: Scene) -> Piece | None:
     weak = not scene.follows("in the", m.start())

@@ -33,8 +33,7 @@ def first_day(repeat: Repeat, start: date, inclusive: bool) -> date:
         return start if inclusive else start + _PERIODS[repeat.frequency]
     midnight = datetime.combine(start, time())
     rule = rrulestr(_pattern(replace(repeat, interval=1)), dtstart=midnight)
-    found: datetime = rule.after(midnight, inc=inclusive)
-    return found.date()
+    return next(found for found in rule if inclusive or found > midnight).date()
 
 
 def written(repeat: Repeat, first: datetime) -> str:

@@ -158,14 +158,21 @@ def noon_or_midnight(m: Match, scene: Scene) -> Piece | None:
     return Piece(clock=clock)
 
 
-@rule(rf"(?P<hour>\d\d?)(?:[. ]?(?P<minute>[0-5][05])|\.(?P<odd>\d\d))?(?P<mark> ?o'? ?clock)?{_TAIL}")
+@rule(
+    rf"(?P<hour>\d\d?)(?:[. ]?(?P<minute>[0-5][05])|\.(?P<odd>\d\d))?(?P<mark> ?o'? ?clock)?{_TAIL}"
+)
 def bare_hour(m: Match, scene: Scene) -> Piece | None:
     clock = _read(m, scene)
     if m["odd"] or clock.problem or scene.precedes(MEASURE, m.end()):
         return None
     if m["mark"] or m["zone"]:
         return Piece(clock=clock)
+    if m[0].isdigit() and _is_a_count(m, scene):
+        return None
     closed = scene.precedes(rf"{FOLLOWER}| {PART}", m.end())
+    closed = closed or scene.follows(
+        r"(?:remind me|ping me|[a-z]+day|tomorrow|tonight) at", m.start()
+    )
     if not closed or m["hour"] == "0" or scene.precedes(r"-\w|,\d", m.end()):
         return Piece(clock=clock) if _opens_range(m, scene) else None
     valued = scene.follows(rf"{_VALUED} (?:[a-z]+ )?(?:at|by|from)|(?:it's|its) at", m.start())
@@ -174,6 +181,13 @@ def bare_hour(m: Match, scene: Scene) -> Piece | None:
     led = scene.follows(r"at|@|by|until|before|at (?:about|around|like)|alarm for", m.start())
     spelled_one = scene.plain.said(m.span()).lower() == "one" and not scene.follows("at", m.start())
     return Piece(clock=clock, weak=spelled_one or not (led or "ish" in m[0]))
+
+
+def _is_a_count(m: Match, scene: Scene) -> bool:
+    """As in "a table for 2 tonight" and "buy 3 tomorrow"."""
+    seats = r"(?:table|reservation|dinner|lunch|room|tickets?|cooking) for|party of"
+    things = r"have|has|got|buy|need|take|get|order|bring|make|only|all|another|these|those"
+    return bool(scene.follows(f"{seats}|{things}", m.start()))
 
 
 def _opens_range(m: Match, scene: Scene) -> bool:
@@ -196,7 +210,10 @@ def part_of_day(m: Match, scene: Scene) -> Piece | None:
     return Piece(part=part, weak=m["which"] != "in the")
 
 
-@rule(r"(?:at|after|before|by|around) (dawn|sunrise|sunset|breakfast|lunch|work|dinner|bed)(?: ?time)?")
+@rule(
+    r"(?:at|after|before|by|around) (dawn|sunrise|sunset|breakfast|lunch|work|dinner"
+    r"|bed)(?: ?time)?"
+)
 @rule(r"(lunch|dinner|bed) ?time|1st thing")
 def occasion(m: Match, scene: Scene) -> Piece | None:
     if m[0] == "at work":

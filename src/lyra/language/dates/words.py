@@ -48,6 +48,7 @@ FOLLOWER = (
     r"|because|cos|since|that|which|i|i'm|im|i'll|i've|we|you|he|she|they|it|it's|its|my|the|a|an"
     r"|is|was|will|would|works|should|sharp|please|pls|plz|ok|okay|btw|tho|though|lol|ugh|now|no"
     r"|not|instead|actually|apparently|again|too|anyway|already|maybe|this|next|every|daily|today"
+    r"|buy|take|pay|pick|get|go|check|send|text|email|ring|feed|put|bring|make|do|ask|meet|have"
     rf"|tomorrow|tonight|remind|tell|ping|call|wake|don't|dont|can|thanks|{WEEKDAY}|{MONTH})\b)"
 )
 # What makes a number a quantity.

@@ -11,7 +11,7 @@ rule = Rules()
 FULL_YEAR = r"(?:19|20)\d\d"
 NO_CLOCK = r"(?! ?(?:[ap]\.?m\b|o'?clock|hrs\b)|[:.]\d)"
 YEAR = (
-    rf"(?P<year>(?:,? (?:of |in )?|[,./-]|\. | [/-] )?{FULL_YEAR}{NO_CLOCK}|,? ?'\d\d"
+    rf"(?P<year>(?:[,.]? (?:of |in )?|[,./-]| [/-] )?{FULL_YEAR}{NO_CLOCK}|,? ?'\d\d"
     r"|,? (?:of )?(?:this|next|last) year)"
 )
 _DAY = rf"(?P<day>\d\d?)(?P<th> ?{TH})?"
@@ -46,6 +46,14 @@ def with_month_name(m: Match, scene: Scene) -> Piece | None:
         return None
     year = year_of(m["year"], scene.today)
     return Piece(day=day_of(scene.today, month_of(m["month"]), int(m["day"]), year))
+
+
+@rule(rf"{_DAY} {_MONTH},? (?P<year>\d\d)(?={FOLLOWER})")
+@rule(rf"{_MONTH} {_DAY}, ?(?P<year>\d\d)(?={FOLLOWER})")
+def with_short_year(m: Match, scene: Scene) -> Piece | None:
+    """Two digits after a date are its year only if that year is near."""
+    near = -1 <= int(m["year"]) - scene.today.year % 100 <= 5
+    return with_month_name(m, scene) if near else None
 
 
 @rule(rf"({FULL_YEAR})( ?[./-] ?| )(\d\d?)\2(\d\d?)")
@@ -97,6 +105,7 @@ def by_number(m: Match, scene: Scene) -> Piece | None:
     number, said = int(m["day"]), scene.plain.said(m.span())
     led = scene.follows(_LEAD, m.start())
     closed = m["month"] or scene.precedes(rf"{FOLLOWER}| \d| of (?:this|next|last) month", m.end())
+    closed = closed or scene.follows("me on", m.start())
     ranked = scene.follows(r"came|finished|placed|ranked|in|my|his|her|their|our|a", m.start())
     if ranked or number > (39 if led else 31) or not number:
         return None
@@ -109,6 +118,11 @@ def by_number(m: Match, scene: Scene) -> Piece | None:
         return None
     weak = not (led or (figures and m["the"]))
     return Piece(day=next_numbered(number, scene.today), weak=weak)
+
+
+@rule(r"on (\d\d?)(?= at \d)")
+def by_bare_number(m: Match, scene: Scene) -> Piece | None:
+    return Piece(day=next_numbered(int(m[1]), scene.today)) if 1 <= int(m[1]) <= 31 else None
 
 
 @rule(rf"({WEEKDAY})[.,]? (the )?(\d\d?)({TH})?{NO_CLOCK}(?!(?: of)?{_GAP}{MONTH}|[/-]| of )")
