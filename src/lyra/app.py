@@ -6,11 +6,13 @@ from contextlib import asynccontextmanager, suppress
 from datetime import datetime, timedelta
 from typing import Any, Self
 
+from lyra.agenda.parts import Agenda
 from lyra.clock import Clock, localize, system_clock
 from lyra.custody import Forgetting
 from lyra.custody.forgetting import PURGE_JOB
 from lyra.custody.listener import ForgetListener, off_the_record
 from lyra.errors import StoreError
+from lyra.hearing import Listener
 from lyra.llm.adapters import connect
 from lyra.llm.embedded import EmbeddedBackend
 from lyra.llm.embedder import Embedder
@@ -69,16 +71,15 @@ class App:
         self.submissions = Submissions(
             self.store, self.jobs, self.facts, self.reader, settings, clock
         )
-        self.undoing = Undoing({reader.RECEIPT: self.reader.undo})
+        self.agenda = Agenda(self.store, self.jobs, settings, self.minilm.at_hand, self.now, clock)
+        self.undoing = Undoing({reader.RECEIPT: self.reader.undo, **self.agenda.undo})
         self.journal = Journal(self.store, self.jobs, [self.undoing.take_back, self.facts.withdraw])
-        # A package with tables of its own adds its `Forgettable` to this list.
-        self.forgetting = Forgetting(self.store, self.jobs, self.facts, self.reader, clock, [])
+        self.forgetting = Forgetting(
+            self.store, self.jobs, self.facts, self.reader, clock, self.agenda.forgettable
+        )
         self.indexer = Indexer(self.store, self.embedder)
         self.recall = Recall(self.store, self.embedder, self.indexer)
-        forget = ForgetListener(self.store, self.forgetting)  # first: no other may act on a request
-        listening = Listening(
-            self.store, {"forget": forget, "facts": self.reader.listen}, {"forget": off_the_record}
-        )
+        listening = self._listening()
         self.intake = summaries.Intake(self.store, self.jobs, self.journal, self.gateway, settings)
         services = Services(settings, self.store, listening, self.recall, self.gateway, self.intake)
         self.turns = Runner(self.store, self.jobs, self.journal, services, clock)
@@ -96,6 +97,7 @@ class App:
             summaries.JOB: self.intake.run,
         }
         self._workers = [Worker(self.jobs, quick), Worker(self.jobs, self._with_model)]
+        self._workers.append(Worker(self.jobs, self.agenda.on_time))
 
     @asynccontextmanager
     async def running(self, *, warm: bool = True) -> AsyncIterator[Self]:
@@ -145,6 +147,20 @@ class App:
         well = "unavailable" not in parts.values() and not jobs["failed"]
         return {"status": "ok" if well else "degraded", "parts": parts, "jobs": jobs}
 
+    def _listening(self) -> Listening:
+        reminders = self.agenda.listener
+        listeners: dict[str, Listener] = {
+            "forget": ForgetListener(self.store, self.forgetting),  # no other may act on a request
+            "reminders": reminders.listen,
+            "nudges": reminders.bring_up,
+            "facts": self.reader.listen,
+        }
+        unrecorded: dict[str, Listener] = {
+            "forget": off_the_record,
+            "reminders": reminders.off_the_record,
+        }
+        return Listening(self.store, listeners, unrecorded)
+
     def _resume_work(self) -> None:
         """The embedder or a model may have changed, or come back, since the last start."""
         everyone = accounts.everyone(self.store)
@@ -153,6 +169,7 @@ class App:
                 self.jobs.add(db, account.id, INDEX_JOB)
                 self.jobs.add(db, account.id, READ_JOB)
         self.jobs.hasten([INDEX_JOB, READ_JOB, *self._with_model])
+        self.jobs.revive(self.agenda.on_time)
 
     async def _prune(self, job: Job) -> timedelta | None:
         def prune() -> bool:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
+from sqlalchemy import Connection
+
 from lyra.store.accounts import Account
 
 
@@ -27,6 +29,11 @@ class Heard:
     local_only: bool
     answered: bool = False  # it took place elsewhere, so nothing can be said back
 
+    @property
+    def previous(self) -> Earlier | None:
+        """The user's message before this one."""
+        return next((said for said in reversed(self.earlier) if said.role == "user"), None)
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -36,6 +43,9 @@ class Outcome:
     kept: bool = True  # whether that reply joins the journal
     aside: str | None = None  # added to her reply, word for word
     local_only: bool = False  # the words come from something that is
+    sources: Sequence[str] = ()  # the ids of the messages that they come from
+    review: Callable[[str], str | None] | None = None  # of a model's reply; gives a correction
+    given: Callable[[Connection], object] | None = None  # called once the aside has been shown
 
 
 # Blocking. It opens its own transactions.

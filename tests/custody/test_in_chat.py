@@ -3,6 +3,7 @@
 import pytest
 
 from lyra.custody import asking
+from lyra.language import answers
 from tests.support.calls import post, say
 from tests.support.remains import in_tables
 
@@ -69,7 +70,7 @@ def test_ordinary_talk_is_no_request(message):
     ],
 )
 def test_only_a_plain_yes_agrees(message, agrees):
-    assert asking.agrees(message) is agrees
+    assert answers.agrees(message) is agrees
 
 
 def test_only_a_yes_right_after_the_preview_in_that_chat_forgets(api, model):

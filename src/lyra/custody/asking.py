@@ -1,4 +1,4 @@
-"""Reading a request to forget, and the answer to its preview."""
+"""Reading a request to forget."""
 
 import re
 
@@ -42,12 +42,6 @@ _TAIL = re.compile(
     re.IGNORECASE,
 )
 _VAGUE = frozenset(terms("anything everything something thing stuff now"))
-_YES = r"(?:yes|yeah|yep|yup|y|confirm|confirmed|i confirm|go ahead|do it|please do)"
-_POLITE = (
-    r"(?:ok|okay|please|thanks|thank you|lyra|i'm sure|all of it|(?:forget|delete) it(?: all)?)"
-)
-_AGREES = re.compile(rf"(?:{_POLITE} )?{_YES}(?: (?:{_YES}|{_POLITE})){{0,4}}")
-_DECLINES = re.compile(r"(?:no|nope|n|cancel|stop|never ?mind|keep it)(?: thanks| keep it| don't)?")
 
 
 def topic(message: str) -> str | None:
@@ -71,15 +65,3 @@ def _topic(text: str) -> str | None:
     words = _TAIL.sub("", words).strip(" \"'“”‘«»")
     named = set(terms(words)) - _VAGUE or (words.istitle() and words not in ("It", "That", "This"))
     return words if named else None
-
-
-def agrees(message: str) -> bool:
-    return "?" not in message and bool(_AGREES.fullmatch(_plain(message)))
-
-
-def declines(message: str) -> bool:
-    return bool(_DECLINES.fullmatch(_plain(message)))
-
-
-def _plain(message: str) -> str:
-    return " ".join(re.findall(r"[\w']+", message[:MAX_CHARS].lower().replace("’", "'")))

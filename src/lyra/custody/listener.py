@@ -8,6 +8,7 @@ from lyra.custody.matching import Words
 from lyra.custody.wording import listing, tally
 from lyra.errors import LyraError
 from lyra.hearing import Heard, Outcome
+from lyra.language import answers
 from lyra.language.clean import one_line
 from lyra.memory import forgotten, journal
 from lyra.memory.sessions import TITLE_CHARS
@@ -29,7 +30,7 @@ class ForgetListener:
             return None
         waiting = self._waiting(heard)
         try:
-            if waiting and asking.agrees(heard.text):
+            if waiting and answers.agrees(heard.text):
                 return self._forget(heard, waiting)
             if words := asking.topic(heard.text):
                 return self._preview(heard, words)
@@ -37,7 +38,7 @@ class ForgetListener:
             return Outcome(f"{CANCELLED} {error}")
         if not waiting:
             return None
-        return Outcome(CANCELLED) if asking.declines(heard.text) else Outcome(aside=CANCELLED)
+        return Outcome(CANCELLED) if answers.declines(heard.text) else Outcome(aside=CANCELLED)
 
     def _waiting(self, heard: Heard) -> str | None:
         """The words that were previewed for the message just before."""

@@ -2,18 +2,12 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Connection, and_, exists, func, select, update
+from sqlalchemy import Connection, and_, func, select, update
 
 from lyra.store.accounts import Account
+from lyra.store.locality import LOCAL
 from lyra.store.schema import facts, items, messages, sessions, statements, turn_memories, turns
 from lyra.store.vectors import WITHHELD
-
-_IN_LOCAL_SESSION = exists().where(
-    sessions.c.account_id == messages.c.account_id,
-    sessions.c.id == messages.c.session_id,
-    sessions.c.local_only,
-)
-_LOCAL = messages.c.local_only | _IN_LOCAL_SESSION
 
 
 def set_local_only(db: Connection, account: Account, session_id: str, local_only: bool) -> None:
@@ -29,7 +23,7 @@ def set_local_only(db: Connection, account: Account, session_id: str, local_only
             .join(turn_memories, turn_memories.c.turn_id == turns.c.id)
             .join(items, items.c.ref == turn_memories.c.ref)
             .join(messages, messages.c.id == items.c.message_id)
-            .where(mine, _LOCAL, messages.c.session_id != turns.c.session_id)
+            .where(mine, LOCAL, messages.c.session_id != turns.c.session_id)
             .group_by(turns.c.session_id)
         ).all()
         marked = 0
@@ -42,7 +36,7 @@ def set_local_only(db: Connection, account: Account, session_id: str, local_only
             touched.add(other)
         if not marked:
             break
-    its_own = select(_LOCAL).where(messages.c.id == items.c.message_id).scalar_subquery()
+    its_own = select(LOCAL).where(messages.c.id == items.c.message_id).scalar_subquery()
     db.execute(
         update(items)
         .where(items.c.account_id == account.id, items.c.session_id.in_(touched))
@@ -56,7 +50,7 @@ def set_local_only(db: Connection, account: Account, session_id: str, local_only
 
 
 def any_local(db: Connection, message_ids: Collection[str]) -> bool:
-    found = select(messages.c.id).where(messages.c.id.in_(message_ids), _LOCAL)
+    found = select(messages.c.id).where(messages.c.id.in_(message_ids), LOCAL)
     return db.scalar(found.limit(1)) is not None
 
 
@@ -64,7 +58,7 @@ def _mark_facts(db: Connection, account: Account, session_ids: Collection[str]) 
     """A fact is local only if any message that it rests on is."""
     sourced = select(statements.c.fact_id).join(messages).where(messages.c.account_id == account.id)
     affected = sourced.where(messages.c.session_id.in_(session_ids))
-    local = facts.c.id.in_(sourced.where(_LOCAL))
+    local = facts.c.id.in_(sourced.where(LOCAL))
     db.execute(update(facts).where(facts.c.id.in_(affected)).values(local_only=local))
     its_own = select(facts.c.local_only).where(facts.c.id == items.c.ref).scalar_subquery()
     db.execute(update(items).where(items.c.ref.in_(affected)).values(local_only=its_own))
@@ -77,7 +71,7 @@ def local_digests(db: Connection, account: Account, digests: Collection[bytes]) 
         among = messages.c.digest.in_(asked[start : start + 5000])
         found.update(
             db.scalars(
-                select(messages.c.digest).where(messages.c.account_id == account.id, among, _LOCAL)
+                select(messages.c.digest).where(messages.c.account_id == account.id, among, LOCAL)
             )
         )
     return found

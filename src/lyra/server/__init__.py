@@ -16,6 +16,7 @@ from lyra.server.access import signed_in
 from lyra.server.bodies import CleanBodies
 from lyra.server.envelope import Envelope
 from lyra.server.routes import (
+    agenda,
     cortex,
     debug,
     facts,
@@ -23,9 +24,11 @@ from lyra.server.routes import (
     health,
     neomem,
     page,
+    perceive,
     recall,
     receipts,
     relay,
+    reminders,
     sessions,
 )
 
@@ -54,7 +57,7 @@ def create_app(lyra: App) -> FastAPI:
 
     # Closed until opened: a new family of routes goes in this list.
     families = (relay, neomem, facts, receipts, cortex, debug, sessions, recall, forget, page)
-    for family in families:
+    for family in (*families, reminders, agenda, perceive):
         api.include_router(family.router, dependencies=[Depends(signed_in)])
     api.include_router(health.router)
 

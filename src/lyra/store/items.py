@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select, update
 
+from lyra.store.batches import batches
 from lyra.store.jobs import Jobs
 from lyra.store.schema import accounts, items
 
@@ -59,3 +60,12 @@ def ids_of(db: Connection, refs: Collection[str]) -> list[int]:
     for start in range(0, len(asked), 5000):
         found += db.scalars(select(items.c.id).where(items.c.ref.in_(asked[start : start + 5000])))
     return found
+
+
+def first_slices(db: Connection, refs: Collection[str]) -> list[Item]:
+    firsts = select(*COLUMNS).where(items.c.slice == 0).order_by(items.c.id)
+    return [
+        Item(*row)
+        for some in batches(refs)
+        for row in db.execute(firsts.where(items.c.ref.in_(some)))
+    ]

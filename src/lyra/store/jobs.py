@@ -53,6 +53,20 @@ class Jobs:
             self._store.engine.insert_if_new(jobs), row | {"state": "waiting", "attempts": 0}
         )
 
+    def lock(self, db: Connection) -> None:
+        """For a writer that reads first and queues later: another lock could deadlock with this."""
+        self._store.engine.lock(db, "jobs")
+
+    def move(
+        self, db: Connection, account_id: int, kind: str, key: str, at: datetime | None
+    ) -> None:
+        """Give a waiting job another time. With None, it no longer waits."""
+        self._store.engine.lock(db, "jobs")
+        this = delete(jobs).filter_by(account_id=account_id, kind=kind, key=key)
+        db.execute(this.where(jobs.c.state != "running"))
+        if at:
+            self.add(db, account_id, kind, key, at)
+
     def claim(self, kinds: Collection[str]) -> Job | None:
         """Lease the job that has waited longest; also one whose worker has gone silent."""
         now = self._clock()
@@ -108,14 +122,18 @@ class Jobs:
 
     def hasten(self, kinds: Collection[str]) -> None:
         """Let jobs of these kinds run now, failed ones too: the cause may have been mended."""
+        self.revive(kinds)
+        with self._store.write() as db:
+            waiting = update(jobs).where(jobs.c.state == "waiting", jobs.c.kind.in_(kinds))
+            db.execute(waiting.values(run_at=self._clock()))
+
+    def revive(self, kinds: Collection[str]) -> None:
         with self._store.write() as db:
             failed = delete(jobs).where(jobs.c.state == "failed", jobs.c.kind.in_(kinds))
             for work in db.execute(
                 failed.returning(jobs.c.account_id, jobs.c.kind, jobs.c.key)
             ).all():
                 self.add(db, *work)
-            waiting = update(jobs).where(jobs.c.state == "waiting", jobs.c.kind.in_(kinds))
-            db.execute(waiting.values(run_at=self._clock()))
 
     def counts(self) -> dict[str, int]:
         """`pending` is what is running or could run now; `retrying` has failed at least once."""

@@ -81,3 +81,4 @@ class TurnContext:
     composed: Composed | None = None  # what the backend that answered was given
     used: Sequence[Memory] = ()
     answer: Answer = field(default_factory=Answer)
+    asides_given: bool = False

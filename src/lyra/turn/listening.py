@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from lyra.clock import localize
 from lyra.errors import LyraError
 from lyra.hearing import Earlier, Heard, Listener, Outcome
+from lyra.memory.facts import reader
 from lyra.memory.journal import SPOKEN, Entry
 from lyra.store import Store, receipts
 from lyra.store.accounts import Account
@@ -26,6 +27,11 @@ class Noticed:
     def reply(self) -> Outcome | None:
         """Set if code gives the whole reply."""
         return next((outcome for outcome in self.outcomes if outcome.reply), None)
+
+    @property
+    def news(self) -> list[str]:
+        """What code changed, for a prompt or a plain line. Facts are too many to mention."""
+        return [receipt.text for receipt in self.receipts if receipt.kind != reader.RECEIPT]
 
     @property
     def local_only(self) -> bool:

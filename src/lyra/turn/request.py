@@ -28,6 +28,7 @@ class TurnRequest:
     tz: str | None = None
     local_only: bool = False  # makes the session so
     off_the_record: bool = False  # likewise
+    shows_receipts: bool = False  # otherwise the reply tells of them in a plain line
     earlier: Sequence[Said] | None = None  # re-sent history; None from a client that keeps none
     sends_all: bool = False  # the client is known to re-send its history, so none means a start
     retry: bool = False  # the client says that it has sent this before

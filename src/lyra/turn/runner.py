@@ -6,11 +6,13 @@ from dataclasses import replace
 from datetime import timedelta
 from weakref import WeakValueDictionary
 
+from sqlalchemy import Connection
+
 from lyra.clock import Clock, localize
 from lyra.llm.protocol import Finish, Text
 from lyra.memory import forgotten, journal, sessions
 from lyra.memory.journal import Journal, NewMessage
-from lyra.store import Store, accounts, new_id, traces
+from lyra.store import Store, accounts, items, new_id, traces
 from lyra.store.accounts import Account
 from lyra.store.jobs import Jobs
 from lyra.turn.answer import Answer
@@ -146,6 +148,9 @@ class Runner:
                 said = forgotten.reply_key(account, message.content, answer.text)
                 forgotten.keep(self._store, db, account, [said])
                 return
+            for outcome in turn.noticed.outcomes if turn.asides_given else ():
+                if outcome.given:
+                    outcome.given(db)
             reply_id = None
             # Words before a tool call are not the reply; that comes once the client has run it.
             if answer.text and not answer.tool_calls:
@@ -167,12 +172,19 @@ class Runner:
                 at=turn.now,
                 trace=turn.trace.as_json(),
                 prompt=_kept_prompt(turn),
-                used=[traces.Used(m.item, m.score, m.why) for m in turn.used],
+                used=[traces.Used(m.item, m.score, m.why) for m in turn.used] + _cited(db, turn),
             )
             traces.save(db, account.id, record)
             if shown := turn.composed and turn.composed.summary:
                 self._services.intake.note_shown(db, account, turn.message.session_id, shown)
             self._jobs.add(db, account.id, PRUNE_JOB, at=now + timedelta(days=1))
+
+
+def _cited(db: Connection, turn: TurnContext) -> list[traces.Used]:
+    """The messages that code's own words came from, so that forgetting one finds this reply."""
+    refs = {source for outcome in turn.noticed.outcomes for source in outcome.sources}
+    refs -= {turn.message.id, *(memory.item.ref for memory in turn.used)}
+    return [traces.Used(item, 0.0, {"agenda": 0.0}) for item in items.first_slices(db, refs)]
 
 
 def _kept_prompt(turn: TurnContext) -> list[dict[str, str]] | None:

@@ -31,6 +31,7 @@ _NAMES_IT = re.compile(
     r"(?:it|s?he|they|this one|(?:his|her|its) name)(?:'?s| is| are) (?:called|named|(?-i:[A-Z]))",
     re.I,
 )
+_A_FRAGMENT = re.compile(r"(?:in|at|by|for|to|from|without|when)(?: \S+){1,4}", re.I)
 _VAGUE = cue(r"old|previous|other|last|it|that|the \w+")
 _AGED = cue(r"yesterday|today|last (?:week|month|year|night)|(?:\w+ ){1,3}ago")
 
@@ -115,6 +116,8 @@ def _apology(remark: Remark) -> bool:
 def _lasts(remark: Remark, message: str, embed: Embed | None) -> bool:
     """A remark that names nobody is the speaker's own only in a brief or a personal message."""
     needed = 0.0
+    if _A_FRAGMENT.fullmatch(remark.words):
+        return False
     if not (_PERSONAL.search(remark.words) or _ROLE.search(remark.words)):
         near = message[max(0, remark.start - 80) : remark.end + 80]
         if len(message) > BRIEF and not _PERSONAL.search(near):

@@ -38,7 +38,11 @@ class Chat(BaseModel):
         else:
             request = turn_request(self.messages or [], self.session_id)
         return replace(
-            request, tz=self.tz, local_only=self.local_only, off_the_record=self.off_the_record
+            request,
+            tz=self.tz,
+            local_only=self.local_only,
+            off_the_record=self.off_the_record,
+            shows_receipts=True,
         )
 
 

@@ -1,5 +1,6 @@
 """The tables as they are today. `migrations/` makes them; a test keeps the two in step."""
 
+from lyra.store.schema.agenda import deliveries, inbox, preferences, questions, reminders
 from lyra.store.schema.base import metadata
 from lyra.store.schema.journal import (
     accounts,
@@ -26,16 +27,21 @@ from lyra.store.schema.memory import (
 
 __all__ = [
     "accounts",
+    "deliveries",
     "fact_keys",
     "facts",
     "forgotten",
+    "inbox",
     "items",
     "jobs",
     "marks",
     "messages",
     "metadata",
+    "preferences",
+    "questions",
     "receipts",
     "relations",
+    "reminders",
     "sessions",
     "statements",
     "submissions",

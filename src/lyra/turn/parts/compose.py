@@ -42,7 +42,8 @@ def _fit(turn: TurnContext, limits: Limits) -> Composed:
         lines = "\n".join(map(fact_line, profile))
         system = f"{system}\n\n{render('profile', facts=lines)}".strip()
     private_profile = any(fact.local_only for fact in profile)
-    room -= count_tokens(system)
+    news = _news(turn, limits, room // 6)
+    room -= count_tokens(system) + count_tokens(news)
     for_recall = min(room // 4, 300 if limits.small else 1500)
     room -= for_recall
     # Even a huge paste leaves some room for the talk that led up to it.
@@ -59,11 +60,12 @@ def _fit(turn: TurnContext, limits: Limits) -> Composed:
         fresh = [memory for memory in fresh if not memory.outdated] or fresh
     used = _within(turn, fresh, for_recall, most=3 if limits.small else 12)
     note = _note(turn, used, answered_here=len(fresh) < len(allowed), small=limits.small)
+    private_note = any(m.item.local_only for m in used) or bool(news and turn.noticed.local_only)
 
     messages = [
         *([Message("system", system, local_only=private_profile)] if system else []),
         *history.messages,
-        Message("system", note, local_only=any(memory.item.local_only for memory in used)),
+        Message("system", f"{note}\n{news}".strip(), local_only=private_note),
         *ending,
     ]
     safe = [replace(m, content=_TURN_MARKS.sub(r"\g<0> ", m.content)) for m in messages]
@@ -90,6 +92,13 @@ def _profile(turn: TurnContext, limits: Limits, tokens: int) -> list[Fact]:
             kept.append(fact)
             tokens -= price
     return sorted(kept, key=lambda fact: fact.id)  # a fixed order spares the backend's cache
+
+
+def _news(turn: TurnContext, limits: Limits, tokens: int) -> str:
+    if not turn.noticed.news or (turn.noticed.local_only and not limits.local):
+        return ""
+    lines = "\n".join(f"- {' '.join(news.split())}" for news in turn.noticed.news)
+    return render("receipts", small=limits.small, receipts=shorten(lines, tokens))
 
 
 def _ending(turn: TurnContext) -> list[Message]:

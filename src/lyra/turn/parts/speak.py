@@ -40,15 +40,22 @@ async def speak(turn: TurnContext) -> None:
 def _give(turn: TurnContext, outcome: Outcome) -> None:
     text = "\n\n".join([outcome.reply or "", *(o.aside for o in turn.noticed.outcomes if o.aside)])
     turn.answer = Answer(text, finish=Finish()) if outcome.kept else Answer(notice=text)
+    turn.asides_given = True
     turn.emit(Text(text))
 
 
 def _add_asides(turn: TurnContext) -> None:
-    answer = turn.answer
-    text = "".join(f"\n\n{outcome.aside}" for outcome in turn.noticed.outcomes if outcome.aside)
+    answer, outcomes = turn.answer, turn.noticed.outcomes
+    lines = [outcome.review(answer.text) for outcome in outcomes if outcome.review]
+    if not (turn.request.shows_receipts or answer.notice):
+        lines.append(" ".join(f"[{news}]" for news in turn.noticed.news))
+    text = "".join(f"\n\n{line}" for line in (*lines, *(o.aside for o in outcomes)) if line)
     # A client that asked for JSON, or has a tool to run, could not read the reply with them.
     if not text or answer.tool_calls or answer.cut or turn.request.options.schema:
         return
+    if not (answer.notice or answer.text):
+        return  # stopped before her first word
+    turn.asides_given = True
     if answer.notice:
         answer.notice += text
     else:
@@ -84,13 +91,14 @@ async def _stream(turn: TurnContext) -> None:
 def _say_so(turn: TurnContext, cause: str) -> None:
     # A client may send a notice on to a cloud, and no mark would follow it there.
     shown = [m for m in turn.recalled or () if turn.local_only or not m.item.local_only]
-    turn.used = shown[:SHOWN_WITHOUT_MODEL]
+    turn.used = [] if turn.noticed.news else shown[:SHOWN_WITHOUT_MODEL]
     notice = render("no_reply", cause=cause.rstrip("."))
     if not turn.request.off_the_record:
         notice += " Your message is saved."
     if turn.used:
         quotes = "\n".join(quote(memory, turn.now, user="you", lyra="I") for memory in turn.used)
         notice += "\n\n" + render("no_model_memories", quotes=quotes)
+    notice = "\n\n".join([*turn.noticed.news, notice])
     turn.answer.notice = notice
     turn.emit(Quoting(turn.used))
     turn.emit(Text(notice))

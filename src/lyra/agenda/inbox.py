@@ -1,0 +1,61 @@
+"""What Lyra has brought up by herself."""
+
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, fields
+from datetime import datetime, time
+from typing import Protocol
+
+from sqlalchemy import ColumnElement, Connection, exists, func, insert, select, update
+
+from lyra.agenda.reminders.book import IS_LOCAL
+from lyra.store.accounts import Account
+from lyra.store.schema import inbox, reminders
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str
+    reminder_id: str | None  # None for a briefing
+    text: str
+    at: datetime
+    asked: bool
+    told: bool = False
+    read: bool = False
+    local_only: bool = False
+
+
+class Outbox(Protocol):
+    """Takes items further, to the channels that the user has set."""
+
+    def has_channels(self, db: Connection, account: Account) -> bool: ...
+
+    def queue(self, db: Connection, account: Account, item: Item) -> None: ...
+
+
+_LOCAL = inbox.c.local_only | exists().where(reminders.c.id == inbox.c.reminder_id, IS_LOCAL)
+_COLUMNS = [_LOCAL if f.name == "local_only" else inbox.c[f.name] for f in fields(Item)]
+
+
+def add(db: Connection, account: Account, item: Item) -> None:
+    db.execute(insert(inbox).values(**asdict(item), account_id=account.id))
+
+
+def where(
+    db: Connection, account: Account, *conditions: ColumnElement[bool], limit: int | None = None
+) -> list[Item]:
+    """Newest first."""
+    found = select(*_COLUMNS).where(inbox.c.account_id == account.id, *conditions)
+    newest = found.order_by(inbox.c.at.desc(), inbox.c.id.desc()).limit(limit)
+    return [Item(*row) for row in db.execute(newest)]
+
+
+def mark(db: Connection, account: Account, ids: Collection[str], **values: bool) -> int:
+    """Set `read` or `told`. Gives how many there were."""
+    these = update(inbox).where(inbox.c.account_id == account.id, inbox.c.id.in_(ids))
+    return db.execute(these.values(values)).rowcount
+
+
+def unasked_today(db: Connection, account: Account, now: datetime) -> int:
+    midnight = datetime.combine(now.date(), time(), now.tzinfo)
+    today = select(func.count()).where(inbox.c.account_id == account.id, inbox.c.at >= midnight)
+    return db.scalar(today.where(~inbox.c.asked)) or 0

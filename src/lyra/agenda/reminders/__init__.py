@@ -1,0 +1,1 @@
+"""Reminders: noticing them in talk, keeping them, and bringing them up."""

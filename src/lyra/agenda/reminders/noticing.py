@@ -1,0 +1,83 @@
+"""Reminders that ordinary talk sets, repeats or closes."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from lyra.agenda.reminders import commanding, timing
+from lyra.agenda.reminders.acts import Acts
+from lyra.agenda.reminders.shapes import Reminder
+from lyra.hearing import Heard
+from lyra.language.claims import Embed
+from lyra.language.closing import closes, same_thing, touches
+from lyra.language.commitments import Commitment
+from lyra.language.cues import cue
+
+FRESH = timedelta(minutes=5)  # a message older than this was not said just now
+UNDATED_KEEPS = timedelta(days=7)
+_STILL = cue(r"still|yet|again|that|keep")
+_MOVED = cue(r"moved?|pushed|reschedul\w+|postponed|changed|instead|actually|now|brought forward")
+
+
+def act_on(
+    acts: Acts,
+    commitments: Sequence[Commitment],
+    every: list[Reminder],
+    now: datetime,
+    embed: Embed | None,
+) -> None:
+    heard, spared = acts.heard, set[str]()
+    for commitment in commitments:
+        if is_stale(commitment, heard, now):
+            continue
+        if not commitment.text:
+            commanding.ask_what(acts, commitment.when)
+        elif old := _mentioned_before(commitment, heard, every, embed):
+            spared.add(old.id)
+            acts.renew(old, commitment)
+        else:
+            acts.add(commitment)
+
+    # An old message cannot be about a newer reminder.
+    older = [r for r in every if r.id not in spared and r.created_at <= heard.at]
+    found = closes(heard.text, [reminder.text for reminder in older], embed) if older else []
+    for closing in found:
+        if closing.sure:
+            acts.close(older[closing.which], closing.status)
+    if (unsure := [closing for closing in found if not closing.sure]) and not acts.remarks:
+        commanding.ask_to_close(acts, [older[c.which] for c in unsure], unsure[0].status)
+
+
+def is_stale(commitment: Commitment, heard: Heard, now: datetime) -> bool:
+    when, age = commitment.when, now - heard.at
+    if not when or not when.date or when.problem or when.rrule:
+        return age > UNDATED_KEEPS
+    if commitment.explicit and age <= FRESH:
+        return False  # if that time has passed, she says so
+    ends = timing.at(when.date, when.time or datetime.max.time(), str(heard.at.tzinfo))
+    return ends < (now if age > FRESH else heard.at)
+
+
+def _mentioned_before(
+    commitment: Commitment, heard: Heard, every: list[Reminder], embed: Embed | None
+) -> Reminder | None:
+    """The same thing at another time is another reminder, unless it is said to have moved."""
+    when, moved = commitment.when, _MOVED.search(heard.text)
+
+    def could_be(old: Reminder) -> bool:
+        if not (when and old.due):
+            return True
+        due = old.due.astimezone(heard.at.tzinfo)
+        if when.time and old.timed:
+            said = timing.due_of(when, str(heard.at.tzinfo), heard.at) if when.date else old.due
+            return abs(said - old.due) < timedelta(minutes=2)
+        return when.date == due.date()
+
+    groups = [[r for r in every if could_be(r)], [r for r in every if moved or r.is_past(heard.at)]]
+    for group in filter(None, groups):
+        if (which := same_thing(commitment.text, [r.text for r in group], embed)) is not None:
+            return group[which]
+    if when or commitment.explicit:
+        return None
+    # "Still haven't done the permit" names it loosely.
+    near = touches(commitment.text, [reminder.text for reminder in every], embed)
+    return every[near[0]] if near and _STILL.search(commitment.quote) else None

@@ -1,0 +1,71 @@
+"""What she brings up in a chat: nudges not yet told, and reminders whose topic has come back."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from sqlalchemy import Connection, select
+
+from lyra.agenda import inbox, preferences
+from lyra.agenda.inbox import Item
+from lyra.agenda.reminders import book, timing, wording
+from lyra.agenda.reminders.book import Reminders
+from lyra.agenda.reminders.shapes import Reminder
+from lyra.agenda.saying import Saying
+from lyra.hearing import Heard, Outcome
+from lyra.language.claims import Embed
+from lyra.language.closing import touches
+from lyra.store import new_id, schema
+
+MOST_TOLD = 3
+SAME_TALK = timedelta(hours=1)
+
+
+def returned_to(
+    db: Connection, heard: Heard, every: list[Reminder], embed: Embed | None
+) -> list[Reminder]:
+    """Undated reminders whose topic this message takes up anew."""
+    waiting = [r for r in every if not r.due and not r.someday and _rested(db, heard, r)]
+    topics = [reminder.topic or reminder.text for reminder in waiting]
+    return [waiting[which] for which in touches(heard.text, topics, embed)] if waiting else []
+
+
+def raise_now(db: Connection, reminders: Reminders, heard: Heard, found: list[Reminder]) -> None:
+    """Into the inbox alone: the user is here, so no channel is needed."""
+    account, now = heard.account, heard.at
+    cap = preferences.load(db, account).daily_cap
+    for reminder in found[:MOST_TOLD]:
+        asked = bool(reminder.topic) and not reminder.nudged_at
+        if asked or inbox.unasked_today(db, account, now) < cap:
+            inbox.add(
+                db, account, Item(new_id(), reminder.id, wording.nudge(reminder, now), now, asked)
+            )
+            ignored = reminder.ignored + 1
+            someday = ignored >= len(timing.UNDATED_WAITS)
+            reminders.save(
+                db, account, replace(reminder, ignored=ignored, nudged_at=now, someday=someday)
+            )
+
+
+def untold(db: Connection, heard: Heard) -> Outcome | None:
+    account, i = heard.account, schema.inbox.c
+    waiting = inbox.where(db, account, ~i.told, ~i.read, i.reminder_id.is_not(None), limit=500)
+    latest = list({item.reminder_id: item for item in reversed(waiting)}.values())[::-1]
+    if not latest:
+        return None
+    shown = latest[:MOST_TOLD]
+    lines = [f"Reminder: {item.text}" for item in shown]
+    if len(latest) > len(shown):
+        lines.append(f"{len(latest) - len(shown)} more are in your inbox.")
+    about = book.where(db, account, schema.reminders.c.id.in_([item.reminder_id for item in shown]))
+    ids = [item.id for item in waiting]
+    told = Saying.of("\n\n".join(lines), *about).as_aside()
+    return replace(told, given=lambda db: inbox.mark(db, account, ids, told=True))
+
+
+def _rested(db: Connection, heard: Heard, reminder: Reminder) -> bool:
+    if reminder.nudged_at:
+        return heard.at - reminder.nudged_at > timing.DAY * (1 << max(reminder.ignored - 1, 0))
+    if heard.at - reminder.created_at > SAME_TALK:
+        return True
+    said_in = select(schema.messages.c.session_id).filter_by(id=reminder.message_id or "")
+    return bool(db.scalar(said_in) != heard.session_id)

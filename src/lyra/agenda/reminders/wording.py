@@ -1,0 +1,66 @@
+"""Reminders in words."""
+
+from datetime import date, datetime
+
+from lyra.agenda.reminders import repeats
+from lyra.agenda.reminders.shapes import Reminder
+from lyra.clock import localize
+from lyra.language.clean import one_line
+from lyra.language.periods import WEEKDAYS
+
+_UNITS = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}
+_UNITS |= {"HOURLY": "hour", "MINUTELY": "minute"}
+_DAYS = {name[:2].upper(): name.title() for name in WEEKDAYS}
+
+
+def day(which: date, today: date) -> str:
+    near = {-1: "yesterday", 0: "today", 1: "tomorrow"}.get((which - today).days)
+    year = f" {which.year}" if which.year != today.year else ""
+    return near or f"{which:%a} {which.day} {which:%b}{year}"
+
+
+def moment(at: datetime, now: datetime, *, timed: bool = True) -> str:
+    """In the zone of `now`."""
+    at = at.astimezone(now.tzinfo)
+    soon = 0 < at.timestamp() - now.timestamp() < 120 and at.second
+    clock = f" at {at:%H:%M:%S}" if soon else f" at {at:%H:%M}"
+    return day(at.date(), now.date()) + (clock if timed else "")
+
+
+def repeat(rule: str) -> str:
+    given = repeats.parts(rule)
+    unit, step = _UNITS[given["FREQ"]], int(given.get("INTERVAL", 1))
+    days = given.get("BYDAY", "").split(",")
+    if step == 1 and unit in ("day", "week") and all(code in _DAYS for code in days):
+        weekdays = set(days) == {"MO", "TU", "WE", "TH", "FR"}
+        return "every " + ("weekday" if weekdays else ", ".join(_DAYS[code] for code in days))
+    return f"every {unit}" if step == 1 else f"every {step} {unit}s"
+
+
+def when(reminder: Reminder, now: datetime) -> str:
+    if not reminder.due:
+        if reminder.topic:
+            return f"when {reminder.topic} comes up"
+        return "someday" if reminder.someday else "no date"
+    # A day with no time is that day wherever the user has travelled since.
+    here = now if reminder.timed else localize(now, reminder.tz)
+    said = moment(reminder.due, here, timed=reminder.timed)
+    return f"{said}, {repeat(reminder.rrule)}" if reminder.rrule else said
+
+
+def line(reminder: Reminder, now: datetime) -> str:
+    return f"{reminder.text} ({when(reminder, now)})"
+
+
+def nudge(reminder: Reminder, now: datetime) -> str:
+    """What she says when she brings it up. It is read later too, so it never says "today"."""
+    due, text = reminder.local_due, reminder.text[:1].upper() + reminder.text[1:]
+    if due:
+        late = reminder.is_past(now) and now.timestamp() - due.timestamp() > 300
+        was = ("was on " if reminder.happens else "was due ") if late else ""
+        clock = f" at {due:%H:%M}" if reminder.timed else ""
+        text += f" ({was}{due:%a} {due.day} {due:%b}{clock})"
+    if not reminder.quote or reminder.quote == reminder.text:
+        return f"{text}."
+    said = localize(reminder.created_at, reminder.tz)
+    return f'{text}. On {said.day} {said:%b} you said: "{one_line(reminder.quote, 240)}"'

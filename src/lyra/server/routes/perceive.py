@@ -1,0 +1,71 @@
+"""What a turn would notice."""
+
+import datetime as dt
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from lyra.clock import localize
+from lyra.language.commitments import Kind, notice
+from lyra.language.dates import When
+from lyra.server.access import Lyra, Who
+from lyra.server.shapes import Content, Zone
+
+router = APIRouter(tags=["chat"])
+
+
+class Said(BaseModel):
+    text: Content
+    now: dt.datetime | None = None
+    tz: Zone | None = None
+
+
+class Date(BaseModel):
+    text: str
+    date: dt.date | None
+    time: str | None = Field(description="HH:MM")
+    problem: str | None = Field(description="Why that date cannot be")
+
+
+class Noticed(Date):
+    rrule: str | None
+    explicit: bool
+    kind: Kind
+    topic: str | None
+
+
+class Perceived(BaseModel):
+    dates: list[Date]
+    wants_reminder: bool
+    reminders: list[Noticed]
+
+
+@router.post("/api/perceive")
+def perceive(body: Said, lyra: Lyra, account: Who) -> Perceived:
+    """It stores nothing. Without `tz`, a `now` with an offset is read at that offset."""
+    now = lyra.now(account, body.tz)
+    if body.now:
+        local = localize(body.now, str(now.tzinfo))
+        now = body.now if body.now.tzinfo and not body.tz else local
+    found = notice(body.text, now, lyra.minilm.at_hand())
+    return Perceived(
+        dates=[_date(when.text, when) for when in found.dates],
+        wants_reminder=found.wants_reminder,
+        reminders=[
+            Noticed(
+                **vars(_date(c.text, c.when)),
+                rrule=c.when.rrule if c.when else None,
+                explicit=c.explicit,
+                kind=c.kind,
+                topic=c.topic,
+            )
+            for c in found.commitments
+            if c.text
+        ],
+    )
+
+
+def _date(text: str, when: When | None) -> Date:
+    when = when or When("", (), None)
+    time = f"{when.time:%H:%M}" if when.time else None
+    return Date(text=text, date=when.date, time=time, problem=when.problem)

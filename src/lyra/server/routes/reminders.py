@@ -1,0 +1,170 @@
+"""Reminders."""
+
+from dataclasses import replace
+from datetime import timedelta
+from typing import Annotated, Literal
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field, StringConstraints
+from sqlalchemy import tuple_
+
+from lyra.agenda.reminders import book, editing, shapes, timing
+from lyra.agenda.reminders.shapes import Status
+from lyra.clock import localize
+from lyra.errors import InvalidInput
+from lyra.language.commitments import Kind
+from lyra.server.access import Lyra, Who
+from lyra.server.shapes import Limit, Ref, Time, Zone
+from lyra.store import new_id, receipts
+from lyra.store.paging import decode_cursor, encode_cursor
+from lyra.store.schema import reminders
+
+router = APIRouter(prefix="/api/reminders", tags=["agenda"])
+Text = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=editing.MAX_TEXT)
+]
+Due = Annotated[str, Field(max_length=160, description='ISO 8601, or words: "friday at 4"')]
+Rule = Annotated[str, Field(max_length=500, description="RFC 5545: FREQ=WEEKLY;BYDAY=TU")]
+
+
+class Reminder(BaseModel):
+    id: str
+    text: str
+    quote: str
+    due: Time | None = Field(description="Of a repeating one, its next occurrence")
+    rrule: str | None
+    status: Status
+    timed: bool = Field(description="False if only the day was given")
+    tz: str
+    kind: Kind
+    explicit: bool = Field(description="It was asked for, and not just mentioned")
+    someday: bool
+    topic: str | None
+    snoozed_until: Time | None
+    message_id: str | None
+    local_only: bool
+
+    @classmethod
+    def of(cls, reminder: shapes.Reminder) -> "Reminder":
+        snoozed = reminder.snoozed_until and localize(reminder.snoozed_until, reminder.tz)
+        return cls.model_validate(
+            vars(reminder) | {"due": reminder.local_due, "snoozed_until": snoozed}
+        )
+
+
+class Page(BaseModel):
+    reminders: list[Reminder]
+    next_cursor: str | None
+
+
+class New(BaseModel):
+    text: Text
+    due: Due | None = None
+    rrule: Rule | None = None
+    tz: Zone | None = None
+    kind: Kind = "task"
+    topic: Text | None = Field(None, description="With no `due`: bring it up when this comes up")
+
+
+class Changes(BaseModel):
+    text: Text | None = None
+    due: Due | None = None
+    rrule: Rule | None = None
+    tz: Zone | None = None
+    kind: Kind | None = None
+    status: Status | None = None
+    someday: bool | None = None
+
+
+class Snooze(BaseModel):
+    until: Due | None = None
+    minutes: int = Field(default=60, ge=1, le=525_600)
+
+
+@router.get("")
+def list_reminders(
+    lyra: Lyra,
+    account: Who,
+    status: Status | Literal["all"] = "all",
+    limit: Limit = 100,
+    cursor: str | None = None,
+) -> Page:
+    """Newest first."""
+    r = reminders.c
+    which = [r.status == status] if status != "all" else []
+    if cursor:
+        which.append(tuple_(r.created_at, r.id) < decode_cursor(cursor))
+    with lyra.store.read() as db:
+        found = book.where(db, account, *which, limit=limit + 1, newest_first=True)
+    last = found[limit - 1] if len(found) > limit else None
+    return Page(
+        reminders=[*map(Reminder.of, found[:limit])],
+        next_cursor=encode_cursor(last.created_at, last.id) if last else None,
+    )
+
+
+@router.post("")
+def add_reminder(body: New, lyra: Lyra, account: Who) -> Reminder:
+    """One whose time has passed is brought up at once."""
+    now = lyra.clock()
+    tz = str(lyra.now(account, body.tz).tzinfo)
+    new = shapes.Reminder(new_id(), body.text, body.text, tz, now, body.kind, topic=body.topic)
+    new = editing.retimed(new, body.due, body.rrule, now)
+    with lyra.store.write() as db:
+        since = new.due - timedelta(seconds=1) if new.due and new.due <= now else None
+        return Reminder.of(lyra.agenda.reminders.save(db, account, new, since))
+
+
+@router.get("/{reminder_id}")
+def get_reminder(reminder_id: str, lyra: Lyra, account: Who) -> Reminder:
+    with lyra.store.read() as db:
+        return Reminder.of(book.get(db, account, reminder_id))
+
+
+@router.patch("/{reminder_id}")
+def change_reminder(reminder_id: str, body: Changes, lyra: Lyra, account: Who) -> Reminder:
+    """A null `due` or `rrule` removes it. A new `tz` keeps the time on the clock."""
+    keeper, given = lyra.agenda.reminders, body.model_fields_set
+    with lyra.store.write() as db:
+        keeper.lock(db)
+        old = book.get(db, account, reminder_id)
+        plain = body.model_dump(include={"text", "tz", "kind", "someday"}, exclude_none=True)
+        new = replace(timing.noticed(old) if body.someday is False else old, **plain)
+        localize(lyra.clock(), new.tz)
+        if given & {"due", "rrule", "tz"}:
+            due = body.due if "due" in given else _on_the_clock(old)
+            rule = body.rrule if "rrule" in given or not due else old.rrule
+            new = editing.retimed(new, due, rule, lyra.clock())
+        if body.someday:
+            new = replace(editing.retimed(new, None, None, lyra.clock()), someday=True)
+        if body.status and body.status != old.status:
+            return Reminder.of(keeper.close(db, account, new, body.status))
+        return Reminder.of(keeper.save(db, account, new))
+
+
+@router.post("/{reminder_id}/snooze")
+def snooze(reminder_id: str, lyra: Lyra, account: Who, body: Snooze | None = None) -> Reminder:
+    body, now = body or Snooze(), lyra.now(account)
+    until = lyra.clock() + timedelta(minutes=body.minutes)
+    if body.until:
+        until = timing.due_of(editing.read_when(body.until, now), str(now.tzinfo), now)
+        if until <= lyra.clock():
+            raise InvalidInput("That time has passed, so nothing was snoozed.")
+    with lyra.store.write() as db:
+        lyra.agenda.reminders.lock(db)
+        old = book.get(db, account, reminder_id)
+        return Reminder.of(lyra.agenda.reminders.snooze(db, account, old, until))
+
+
+@router.delete("/{reminder_id}")
+def delete_reminder(reminder_id: str, lyra: Lyra, account: Who) -> Ref:
+    """The message that set it stays. `/api/forget` removes both."""
+    with lyra.store.write() as db:
+        lyra.agenda.reminders.remove(db, account, [book.get(db, account, reminder_id).id])
+        receipts.drop(db, account, [reminder_id])
+    return Ref(id=reminder_id)
+
+
+def _on_the_clock(reminder: shapes.Reminder) -> str | None:
+    due = reminder.local_due
+    return (due.replace(tzinfo=None) if reminder.timed else due.date()).isoformat() if due else None
