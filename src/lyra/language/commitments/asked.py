@@ -76,7 +76,9 @@ def _read(message: Message, clause: Clause, asks: re.Match[str]) -> tuple[Commit
     message.taken.update(parts)
     when = _brought_forward(message.use(when, clause), clause, message.now)
     quote = message.quote(*parts)
-    kind: Kind = "birthday" if kind_of(text, False) == "birthday" and len(text.split()) < 5 else "task"
+    kind: Kind = (
+        "birthday" if kind_of(text, False) == "birthday" and len(text.split()) < 5 else "task"
+    )
     return Commitment(text, quote, kind, True, when), max(parts, key=lambda part: part.end)
 
 

@@ -12,11 +12,14 @@ from lyra.language.cues import MY, I, cue
 from lyra.language.linear import Linear
 
 MODEL = Linear(Path(__file__).with_name("weights.json"))
-_BIRTHDAY = cue(r"birthdays?|b-?day|anniversary|anniv|name day|turn(?:s|ing) (?:\d+|one|two|\w+ty)")
+_BIRTHDAY = cue(
+    r"birthdays?|b-?day|anniversary|anniv|name day|turn(?:s|ing) (?:\d+|one|two|\w+ty)"
+    r"|(?<='s )\d0th"
+)
 _DEADLINE = cue(
-    r"due|deadline|expir\w+|(?:runs?|running) out|lapses?|closes?|renew(?:s|al)|cut.?off|no later"
-    r"|last (?:day|date|chance)|(?:have|got|gave me|given us) (?:until|till)|(?:by|before) WHEN"
-    r"|ends"
+    r"due(?! at the)|deadline|expir\w+|(?:runs?|running) out|lapses?|closes|renew(?:s|al)|cut.?off"
+    r"|no later|last (?:day|date|chance)|(?:have|got|gave me|given us) (?:until|till)|(?:by"
+    r"|before) WHEN|ends"
 )
 _APPOINTMENT = cue(
     r"appointment|appt|apt|meeting|meet|interview|dentist|doctors?|dr|gp|vet|physio|therapy"
@@ -28,8 +31,8 @@ _APPOINTMENT = cue(
     r"|workshop|demo|locked in|confirmed"
 )
 OWED = cue(
-    rf"{OBLIGED}|{PUT_OFF}|{PROMISED}|owe|still (?:haven'?t|have not|not)|overdue|on my list"
-    r"|(?:needs|wants) (?:\w+ing|to be|a new)|putting (?:it|that|this) off"
+    rf"(?:^|{I} )(?:\w+ ){{0,2}}(?:{OBLIGED})(?= \w)|{PUT_OFF}|{PROMISED}|owe|overdue"
+    r"|still (?:haven'?t|have not|not)|needs (?:\w+ing|a new)|putting (?:it|that|this) off"
 )
 _OFF = (
     r"cancell?ed|called off|(?:is|it'?s|was|are) off|scrapped|fell through|no longer|any ?more"
@@ -89,6 +92,26 @@ _CUES = {
         rf"(?:^|{I} )(?:just |finally )?(?!need|promised|booked|agreed|volunteered"
         r"|signed)\w{2,}ed"
     ),
+    "did": cue(
+        rf"(?:^|^{I} )(?:just |finally |already )?(?:paid|sent|took|bought|did|went|had|met|saw|fed"
+        r"|ran"
+        r"|made|left|spoke|wrote|woke|got (?:to the|back|home|in)|(?!need|promised|booked|agreed"
+        r"|managed|volunteered|signed|scheduled|committed|offered|confirmed|assured|supposed"
+        r"|borrowed)\w{2,}ed)"
+    ),
+    "for me": cue(
+        r"(?:wants?|needs?|see|fit|put|got|has|have|asked|expects?|expecting|gave|booked"
+        r"|moved) (?:me|us)|on me|it'?s me|my (?:job|turn)|from (?:me|us)"
+    ),
+    "errand": cue(
+        r"get (?:the|my|our|this|that|a|those) (?:\w+ ){1,2}(?:\w+ed|done|cut|looked)|a?round to"
+        r"|\w+ back|at some (?:point|stage)|one of these days|eventually|when i (?:get|have)"
+        r"|a new \w+|(?:to|gotta|should|must) (?:\w+ )?\w+ (?:up |out |off )?(?:the|my|our|that"
+        r"|those) \w+"
+    ),
+    "named": re.compile(
+        r"^(?!WHEN)[A-Z][a-z]+(?:'s \w+ing| (?:is \w+ing|has|needs|said|promised))"
+    ),
     "moved": cue(r"moved|pushed|rescheduled|bumped|changed|brought forward|extended"),
     "not": cue(r"not|no|never|nothing|zero|\w+n't|dont|wont|cant|didnt|isnt|aint|free|day off"),
     "off": cue(_OFF),
@@ -131,7 +154,10 @@ _CUES = {
 _AROUND = {
     "off": cue(_OFF),
     "done": cue(_DONE),
-    "forgets": cue(r"forget\w*|keep missing|always miss|slip\w*|can'?t miss|late fee|fined?"),
+    "self": _CUES["self"],
+    "forgets": cue(
+        r"forget\w*|keep missing|always miss|never remember|slip\w*|can'?t miss|late fee|fined?"
+    ),
     **{
         name: _CUES[name] for name in ("obliged", "past", "if", "maybe", "not", "made up", "theirs")
     },
@@ -156,6 +182,7 @@ def features(candidate: Candidate) -> list[str]:
         "time": when and when.time,
         "time only": when and not when.dated,
         "today": today,
+        "vague": when and re.search(r"(?:this|next|the) (?:week|month|year)", when.text, re.I),
         "day of month": when
         and re.search(r"\d(?:st|nd|rd|th)|\d [A-Za-z]{3}|[a-z] \d+$", when.text),
         "question": candidate.question,

@@ -18,6 +18,7 @@ _HARMLESS = cue(
     r"(?:translate|proofread|paraphrase|rewrite|summari[sz]e|correct|fix|edit|check)"
     r"|not really(?= \w)|(?<=\w )(?:worksheet|rp|role-?play)(?= (?:is|by|on|due))"
 )
+_COMMENT = re.compile(r"(?://|#|/\*|<!--) ?(?:TODO|FIXME|XXX|HACK)\b[^\n]*")
 
 
 class Message:
@@ -80,4 +81,5 @@ class Message:
 def _own(text: str) -> str:
     text = plain(text)
     masked = sincere(_HARMLESS.sub(lambda found: "x" * len(found[0]), text))
+    masked = _COMMENT.sub(lambda found: "\n" * len(found[0]), masked)
     return re.sub(r"[^\n]+", lambda kept: text[kept.start() : kept.end()], masked)

@@ -17,34 +17,44 @@ _ASKS = cue(
     r"|for) (?:my)?self|mental note|(?:make|leave) (?:me )?a note (?:for me )?to"
     r"|^\W{0,3}to.?dos?(?: list)?$|^todo|(?:be|get|being) (?:reminded|notified|nudged|pinged"
     r"|alerted)|(?:keep|need) reminding(?: me)?|(?:set|setup|make|create|add|schedule|put|give|send"
-    r"|need|want|like|have|get|open|use|start|leave|pop|stick|do with|shoot|drop|program|setting"
-    r"|making|creating|appreciate|love)(?: (?:me|us|up|in|myself)){0,2} (?:(?:an?|another|one"
-    r"|some) )?"
+    r"|need|want|(?<!s )(?<!, )(?<!^)like|have|get|open|use|start|leave|pop|stick|do with|shoot"
+    r"|drop|program|setting|making|creating|appreciate|love)(?: (?:me|us|up|in"
+    r"|myself)){0,2} (?:(?:an?|another|one|some) )?"
     rf"(?:(?:new|quick|little|gentle|daily|weekly|monthly|recurring|wee) )?{_NOTE}(?! list)"
     r"(?: alarm)?(?: (?:set|made|created|added|up))*(?: for (?:me|myself))?"
-    r"|^(?:please |pls )?(?:an? )?(?:new |another )?reminder(?! list| is| was| app)"
-    rf"|^{_REMIND}(?= to)"
+    r"|^(?:please |pls )?(?:(?:an? )?new |another )?reminder(?! list| is| was| app)"
+    rf"|^(?:please |pls )?{_REMIND}(?! me| us| him| her| them)|keep reminding"
     r"|keep me (?:honest|accountable)|hold me to|jog my memory|give me a (?:shout|buzz|kick)"
     r"|(?:don'?t|do not) forget to tell me|wake me(?: up)?|get on my case|keep on at me"
     rf"|{I} (?:don'?t|do not) want to forget|(?:put|pop|stick|add) (?:it|that|this) (?:on|in|to) my"
-    r" (?:reminders|reminder list|calendar|diary)|^(?:please |pls )?(?:remember|don'?t forget) to"
-    r"(?! (?:use|include|answer|reply|respond|keep|be|write|add|cite|mention|format|stay|explain))"
+    r" (?:reminders|reminder list|calendar|diary)"
 )
 # These ask for a reminder only together with a time.
 _LATER = cue(
-    r"(?:tell|ask|message|text|warn|get|prompt) me(?= (?:\S+ ){0,6}?to (?!what|how|the|a\b))"
-    r"|(?:check (?:in )?(?:with|on)|follow up with|yell at|shout at|holler at) me"
-    r"|ask me(?= (?:\S+ ){0,4}?(?:if|whether|how|about))"
+    r"(?:tell|ask|message|text|warn|get|prompt) me(?! an? | how| what| why| the| some)"
+    r"(?= (?:\S+ ){0,6}?to (?!what|how|the|a\b))|(?:tell|message|text|warn) me(?= (?:on|at|in) )"
+    r"|(?:check (?:in )?(?:with|on)|follow up with|yell at|shout at|holler at) me|hit me up"
+    r"|ask me(?= (?:\S+ ){0,4}?(?:if|whether|how|about))|let me know(?= when it'?s| at | in \d)"
+    r"|^(?:please |pls )?(?:remember|don'?t forget) to|^flag"
 )
 _VAGUELY = cue(r"later|in a (?:bit|while)")
-_BEFORE = cue(
-    r"(?:don'?t|do not|no need to|needn'?t|never|stop|didn'?t|not|without|won'?t|forgot to"
-    r"|failed to|used to|did you|did i|have i|do i|why|how (?:do|can|to|does|would)"
-    r"|thanks? (?:you )?for|they|s?he|it|that|which|these|those|who|always|really|kinda|sort of"
-    r"|already|had to|(?:asked|told) (?:you|u|\w+) to|trying to|(?:wanted|want|just"
-    r"|checking) to(?= $))(?: (?:ever|even|need|want|have|to|you|i|will|would|can|bother))* $"
+_DENIED = cue(
+    r"(?:don'?t|do not|no need|needn'?t|never|stop|quit|didn'?t|not|without|won'?t|forgot|failed"
+    r"|used|did (?:you|i)|have i|do i|why|how (?:do|can|to|does|would)|thanks?(?: you)? for|they"
+    r"|s?he|that|which|who|always|(?:asked|told) (?:you|u))"
+    r"(?: (?:ever|even|need|want|have|to|you|i|will|would|can|bother|tell|ask))* $"
 )
-_WISHED = re.compile(r"(?:want|like|need) to $", re.IGNORECASE)
+# What may stand right before words that are addressed to her.
+_ADDRESSED = cue(
+    r"(?:please|pls|plz|kindly|just|lyra|hey|hi|ok|okay|oh|also|and|then|now|yes|yeah|actually"
+    r"|maybe|better|(?:you|u|ya)(?: (?:can|could|to|would|will|should|must|need to|have to|mind))?"
+    rf"|(?:can|could|may) (?:i|we)|help me(?: to)?|let'?s|{I}(?: (?:would|will|could|really"
+    r"|might))*"
+    r"(?: (?:need|want|like|have|love) to)?|(?:need|want|like|possible|able) to|id|ill) $"
+)
+_OF = re.compile(
+    r" (?:of|the)\b(?! (?:this|that|it|something)\b)(?!.{0,40}(?:meeting|appointment|later))", re.I
+)
 _RECALLS = re.compile(
     r" (?:again,? )?(?:who|what|why|how|where|which|whether|whats|when (?:is|was|did|does"
     r"|my \w+ is$)|(?:so much|a lot|a bit|a little) of|of (?:my|the|all)(?: \w+)? (?:reminders?"
@@ -53,8 +63,6 @@ _RECALLS = re.compile(
     r"|formula|rules?|difference))\b",
     re.IGNORECASE,
 )
-_LIKENS = cue(r"(?:you|u|\w+[^s\W]s|people|children) $")
-_POLITE = cue(r"(?:can|could|would|will|cud|need|want|like|if) (?:you|u)|pls|thanks")
 _ITEM = r"(?:reminders?|alarms?|nudges?|to.?do list)"
 _COMMAND = re.compile(
     r"\W{0,4}(?:(?:ok|okay|hey|lyra|please|pls|actually|no|oh|and|can you|could you)\W{1,3}){0,4}"
@@ -88,16 +96,19 @@ def request(clause: str, timed: bool) -> re.Match[str] | None:
     """The words that ask. `timed` says that the clause names a time to come, or a topic."""
     found = ADDS.search(clause) or _ASKS.search(clause)
     if not found and (timed or _VAGUELY.search(clause)):
-        return _LATER.search(clause)
+        found = _LATER.search(clause)
     if not found:
         return None
     before, after = clause[: found.start()][-60:], clause[found.end() :]
     if _RECALLS.match(after) or re.match(r"(?:what|which|where|when did)\b", before, re.I):
         return None
-    lead = found[0].lower()
-    if lead.startswith(("make sure", "ensure")) and before.lower().endswith(("to ", "ll ", "i ")):
+    if _DENIED.search(before) or (_OF.match(after) and not timed):
         return None
-    if _BEFORE.search(before) and not (_WISHED.search(before) and "n't" not in before):
-        return None
-    likens = _LIKENS.search(before) and not (timed or _POLITE.search(before))
-    return None if likens and not after.startswith(" to ") else found
+    if found[0].lower().startswith(("make sure", "ensure", "see to")):
+        own_resolve = re.search(r"\b(?:to|i|i'll|we|let's) $", before, re.IGNORECASE)
+        return found if not own_resolve and (timed or not before) else None
+    if not before or _ADDRESSED.search(before) or found.re is ADDS:
+        return found
+    # Run on without a stop: "bins go out tonight remind me", but not "photos remind me of June".
+    describes = before.endswith((" to ", " it ")) or after.startswith(" of ")
+    return found if not describes and (timed or not after or after.startswith(" to ")) else None

@@ -9,12 +9,12 @@ from lyra.language.dates import When
 LONGEST = 100
 _SOFT = (
     r"(?:(?:really|still|also|just|seriously|definitely|probably|prob|honestly|actually|finally"
-    r"|absolutely|do|so|totally|kinda|only|now|am|are|will|have) ){0,3}"
+    r"|absolutely|so|totally|kinda|only|now|am|are|will|gonna) ){0,3}"
 )
 OBLIGED = (
-    r"(?:need|needa|have|hafta|got|ought|supposed|meant|obliged|required|expected) to|gotta|needa"
-    r"|hafta|must(?:n'?t forget(?: to)?)?|(?:had |'d )?better|should|(?:can'?t"
-    r"|cannot) forget(?: to)?"
+    r"(?:need|needa|have|hafta|got|ought|supposed|meant|obliged|required|expected) (?:to|2)|gotta"
+    r"|needa|hafta|must(?:n'?t forget(?: to)?)?|(?:had |'d )?better(?! (?:than|now|today|late)|$)"
+    r"|should|(?:can'?t|cannot) forget(?: to)?"
 )
 PUT_OFF = (
     r"(?:keep|kept|been) (?:on )?(?:meaning|forgetting|intending|wanting|neglecting|failing) to"
@@ -27,8 +27,9 @@ PROMISED = (
     r"|(?:promised|agreed|offered|volunteered|committed|signed up) to"
 )
 _LEAD = cue(
-    rf"(?:(?:^|{I} ){_SOFT}(?:{OBLIGED}|{PUT_OFF}|said i'?d|(?:promised|agreed|offered) to)"
-    rf"|^(?:i'?ll|we'll|i will|(?:i'?m|we're) (?:gonna|going to(?! the| a\b| my)))) {_SOFT}"
+    rf"(?:(?:^|{I} )(?:have |do )?{_SOFT}(?:{OBLIGED}|{PUT_OFF}|said (?:i'?d|i would)|(?:promised"
+    r"|agreed|offered) to)|^(?:i'?ll|we'll|i will|(?:i'?m|we're) (?:gonna|going to(?! the| a\b"
+    rf"| my)))) {_SOFT}"
     r"(?:remember to )?(?=(?P<next>\w))\w+"
 )
 _FILLER = (
@@ -40,15 +41,18 @@ _FILLER = (
     r"|for me|when i (?:get|have) (?:a|the) (?:sec|second|chance|minute|moment)|before i forget"
 )
 _OPENING = re.compile(
-    rf"^(?:[^\w$£€\"#@]+|(?:{_FILLER}|to|that|about|of|for|re|on|at|by|is|the|an?|my|our|saying"
-    rf"|{I} (?:have|got|have got)(?= (?!to\b))|got|have(?= an? )|there'?s|there is|it'?s|it is"
-    r"|i'?m|i am|we're|we are|so (?:that )?i (?:don'?t|do not) forget)(?![\w'-]))",
+    rf"^(?:[^\w$£€\"#@]+|(?:{_FILLER}|to|that|about|of|for|re|on(?! call| the hook)|at|by|is|the"
+    rf"|an?|my|our|saying|{I} (?:have|got|have got)(?= (?!to\b))|got|have(?= an? )|there'?s"
+    r"|there is|it'?s|it is"
+    r"|i'?m|i am|we're|we are|(?:so )?(?:that )?i (?:don'?t|do not) forget)(?![\w'-]))",
     re.IGNORECASE,
 )
 _CLOSING = re.compile(
-    rf"(?:[^\w)\"%+#]+|(?<![\w'-])(?:{_FILLER}|is|are|be|will|at|by|for|from|until|till|before|the"
+    rf"(?:[^\w)\"%+#]+|(?<![\w'-])(?:{_FILLER}|is|are|was|isn'?t|be|(?<!my )will|(?<!looked )at|by"
+    r"|for|from|until|till|before|the"
     r"|this|next|of|to|around|about|starting|every|and|or|no|itself|no later than|coming up|falls"
-    r"|(?:is|are|'s) (?:on|in|(?:booked|set|scheduled|locked|pencill?ed|confirmed)(?: in)?)))$",
+    r"|(?:is|are|'s) (?:on|in|(?:booked|set|scheduled|locked|pencill?ed|confirmed)(?: in)?)"
+    r"|(?:(?:got|is|was|has been) )?(?:moved|pushed|bumped|rescheduled)|(?:meant|supposed) to))$",
     re.IGNORECASE,
 )
 _GOVERNS = re.compile(
@@ -63,7 +67,14 @@ _EMPTY = cue(
     r"|with|keep|meaning|forgetting|still|said|promised|booked|moved|pushed|they'?ve|been|scratch"
     r"|rather|or"
 )
-_POINTS = cue(r"it|them|that(?! \w)|there|those(?! \w)|one(?! \w)")
+_POINTS = cue(r"it|them|that(?! \w)|there|those(?! \w)|one(?! \w)|him|^(?:his|her)|her$")
+# The occasion inside a question or an order: "what should I wear to my interview".
+_WITHIN = re.compile(
+    r"(?:what|how|help|any|need|give|write|suggest|tips)\b.{0,80} (?:for|to|at|before|in) (?:my"
+    r"|our) (?=\w)",
+    re.IGNORECASE,
+)
+_TOLD = re.compile(r"^(?:i|we)(?:'ve)? (?=told|promised|swore|owe|still|said|committed)", re.I)
 
 
 def undated(clause: Clause, when: When | None, start: int = 0, end: int | None = None) -> str:
@@ -73,8 +84,9 @@ def undated(clause: Clause, when: When | None, start: int = 0, end: int | None =
     for a, b in sorted(when.spans) if when else ():
         a, b = a - clause.start, b - clause.start
         if b > start and a < end:
-            pieces.append(_GOVERNS.sub("", clause.words[start : max(a, start)]))
-            start = b + 2 * (clause.words[b : b + 2] == "'s")
+            piece, owns = clause.words[start : max(a, start)], clause.words[b : b + 2] == "'s"
+            pieces.append(piece if owns else _GOVERNS.sub("", piece))
+            start = b + 2 * owns
     return " ".join(" ".join([*pieces, clause.words[start:end]]).split())
 
 
@@ -94,6 +106,9 @@ def title(words: str) -> str:
         rest = words[lead.start("next") :]
         if substance(rest) and not (leans(rest) and substance(words[: lead.start()])):
             words = _trimmed(rest)
+    elif within := _WITHIN.match(words):
+        words = words[within.end() :]
+    words = _TOLD.sub("", words)
     return shortened(words) if substance(words) else ""
 
 
