@@ -54,6 +54,9 @@ def test_it_can_be_moved_snoozed_and_undone(api, clock):
     chat = Chat(api)
     first = chat("remind me to call Ada on wednesday at 3pm")
     chat("make that 4pm")
+    chat("no, make it 9:30")
+    assert dues(api) == ["2027-03-10T21:30"]
+    chat("actually 4pm")
     assert dues(api) == ["2027-03-10T16:00"]
     moved = chat("move the Ada reminder to thursday")
     assert dues(api) == ["2027-03-11T16:00"]
@@ -107,6 +110,7 @@ def test_the_week_is_listed_by_code(api, model):
     post(api, "/api/reminders", text="far off", due="2027-05-01", tz=TZ)
     week = Chat(api)("what's on this week?")["reply"]
     assert week == "Overdue:\n- tax (Mon 1 Mar)\n\nTomorrow:\n- 07:00 bins"
+    assert Chat(api)("what's on next week?")["reply"] == "Tue 16 Mar:\n- 07:00 bins"
     assert "far off" in Chat(api)("show my reminders")["reply"] and model.requests == []
 
 

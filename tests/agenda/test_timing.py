@@ -157,3 +157,13 @@ def test_lists_come_in_pages(api, clock):
         first = get(api, path, limit=2)
         rest = get(api, path, cursor=first["next_cursor"])
         assert len({row["id"] for row in first[name] + rest[name]}) == 3
+
+
+@pytest.mark.parametrize("apart", [False, True])
+def test_a_warning_can_be_asked_for(api, clock, apart):
+    chat = Chat(api)
+    said = ["I have a dentist appointment today at 6pm.", "Remind me two hours before"]
+    for message in said if apart else [" ".join(said)]:
+        chat(message)
+    live_until(api, clock, "2027-03-08 16:30")
+    assert times(api) == ["03-08T16:00"] and len(reminders(api)) == 1

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from typing import Literal
 
-from lyra.language.cues import cue, plain
+from lyra.language.cues import blank, cue, plain
 from lyra.language.dates import When, dates
 from lyra.language.periods import periods
 from lyra.language.terms import terms
@@ -90,6 +90,10 @@ _CLAIMS = cue(
     r"|added)|(?:added|put) (?:it|that|this) (?:to|in|on) your (?:calendar|reminders|agenda"
     r"|schedule)|you(?:'ll| will) (?:get|receive) a reminder|consider yourself reminded"
 )
+_AHEAD = cue(
+    r"(?:remind|ping|nudge|tell|warn) me (?:about it )?((?:\w+ ){1,4}?)(?:before(?:hand)?|earlier"
+    r"|ahead|in advance)(?= *(?:[.,!?]|$|please|that|it\b))"
+)
 _OFFER = cue(r"if|whether|want|would|should|shall|once|not|never")
 Act = Literal["snooze", "move", "done", "cancelled"]
 
@@ -160,6 +164,24 @@ def only_a_time(message: str, now: datetime) -> When | None:
             if not set(terms("".join(rest))) - _FILLER:
                 return replace(when, spans=())
     return None
+
+
+def warning(message: str, now: datetime) -> timedelta | None:
+    """How long ahead, in "remind me half an hour before"."""
+    said = _AHEAD.search(plain(message[:4000]))
+    when = said and only_a_time("in " + re.sub(r"^the (?:day|night)", "a day", said[1]), now)
+    if not (when and when.date):
+        return None
+    if not when.time:
+        return when.date - now.date()
+    then = datetime.combine(when.date, when.time, now.tzinfo)
+    return timedelta(seconds=round(then.timestamp() - now.timestamp()))
+
+
+def without_warning(message: str) -> str:
+    """The date grammar would take it off the time that the thing is due."""
+    said = _AHEAD.search(plain(message[:4000]))
+    return blank(message, *said.span()) if said else message
 
 
 def claims_a_reminder(reply: str) -> str | None:

@@ -1,5 +1,6 @@
 """What one message does to the reminders, each change with its receipt."""
 
+import re
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -22,6 +23,8 @@ from lyra.store import new_id, preferences, questions
 QUESTION = "reminder"
 NO_CHANNEL = "With no notification channel set, I can only remind you while I am open."
 SNOOZE = timedelta(hours=1)
+_EITHER_HALF = re.compile(r"(?<![\d:.])(?:1[0-2]|[1-9])(?:[:.]\d\d)?$")
+_HALF = cue(r"morning|afternoon|evening|(?:to)?night|in")
 _YEARLY = cue(r"birthday|b-?day|anniversary")
 
 
@@ -80,6 +83,17 @@ class Acts:
         new = self.reminders.snooze(self.db, self.heard.account, old, until)
         self._report(f"Snoozed until {wording.moment(until, now)}: {old.text}", old, new)
 
+    def warn(self, old: Reminder, ahead: timedelta) -> None:
+        now = self.heard.at
+        if not old.due or old.due - ahead <= now:
+            self.remarks.append(
+                Saying.of(f"It is too late for that: {wording.line(old, now)}.", old)
+            )
+            return
+        new = replace(old, snoozed_until=old.due - ahead)
+        new = self.reminders.save(self.db, self.heard.account, new)
+        self._report(f"Early reminder {wording.moment(old.due - ahead, now)}: {old.text}", old, new)
+
     def close(self, old: Reminder, status: Status) -> None:
         new = self.reminders.close(self.db, self.heard.account, old, status)
         again = f" (next {wording.when(new, self.heard.at)})" if new.status == "open" else ""
@@ -131,7 +145,11 @@ def _completed(when: When, old: Reminder, now: datetime) -> When:
     if not old.due or when.problem:
         return when
     due = old.due.astimezone(now.tzinfo)
-    if when.time and not when.dated and due.date() > now.date():
+    if when.time and old.timed and _EITHER_HALF.search(when.text) and not _HALF.search(when.text):
+        hour = min((when.time.hour % 12, when.time.hour % 12 + 12), key=lambda h: abs(h - due.hour))
+        when = replace(when, time=when.time.replace(hour=hour))
+    still_to_come = when.time and (due.date(), when.time) > (now.date(), now.time())
+    if still_to_come and not when.dated and not when.text.lower().startswith("in "):
         when = replace(when, date=due.date())
     if not (when.time or when.usual) and old.timed:
         when = replace(when, time=due.time())

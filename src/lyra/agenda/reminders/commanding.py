@@ -67,7 +67,7 @@ def obeyed(acts: Acts, every: list[Reminder]) -> bool:
     if not change:
         # "Actually, 4pm", straight after one was set.
         when = commands.only_a_time(heard.text, heard.at)
-        it = when and not when.past and "?" not in heard.text and _just_changed(acts, every, 1)
+        it = when and not when.past and "?" not in heard.text and just_changed(acts, every, 1)
         if when and it and (not it[0].due or commands.bare(heard.text) != heard.text.strip(" .!")):
             acts.move(it[0], when)
             return True
@@ -154,7 +154,7 @@ def _it(acts: Acts, every: list[Reminder], change: commands.Change) -> list[Remi
     """What was last changed in this chat, or else what she last brought up."""
     # "Done" and "cancel that" may be about anything, so they reach back less far.
     patience = timedelta(days=1) if change.certain else timedelta(minutes=30)
-    changed = _just_changed(acts, every, 3 if change.certain or change.when else 1)
+    changed = just_changed(acts, every, 3 if change.certain or change.when else 1)
     recent = items.c.at > acts.heard.at - patience, items.c.reminder_id.is_not(None)
     nudged = inbox.where(acts.db, acts.heard.account, *recent, limit=1)
     brought_up = [r for r in every for item in nudged if r.id == item.reminder_id]
@@ -163,10 +163,11 @@ def _it(acts: Acts, every: list[Reminder], change: commands.Change) -> list[Remi
     return changed or (every if change.certain and len(every) == 1 else [])
 
 
-def _just_changed(acts: Acts, every: list[Reminder], messages: int) -> list[Reminder]:
-    theirs = [said for said in acts.heard.earlier if said.role == "user"]
-    for said in reversed(theirs[-messages:]):
-        given = receipts.of_message(acts.db, acts.heard.account, said.id)
+def just_changed(acts: Acts, every: list[Reminder], messages: int) -> list[Reminder]:
+    """By this message, or else by the latest of so many before it."""
+    theirs = [said.id for said in acts.heard.earlier if said.role == "user"]
+    for message_id in reversed([*theirs[-messages:], acts.heard.message_id]):
+        given = receipts.of_message(acts.db, acts.heard.account, message_id)
         refs = {receipt.ref for receipt in given if not receipt.undone}
         if found := [reminder for reminder in every if reminder.id in refs]:
             return found

@@ -52,7 +52,7 @@ class ReminderListener:
         if shown := self._show(heard):
             return shown
         embed, now = self._embed(), self._clock()
-        noticed = notice(heard.text, heard.at, embed).commitments
+        noticed = notice(commands.without_warning(heard.text), heard.at, embed).commitments
         commitments = [found for found in noticed if found.explicit or self._in_passing]
         with self._store.write() as db:
             self._reminders.lock(db)

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from lyra.agenda.reminders import commanding, timing
+from lyra.agenda.reminders import book, commanding, timing
 from lyra.agenda.reminders.acts import Acts
 from lyra.agenda.reminders.shapes import Reminder
 from lyra.hearing import Heard
+from lyra.language import commands
 from lyra.language.claims import Embed
 from lyra.language.closing import closes, same_thing, touches
 from lyra.language.commitments import Commitment
@@ -26,6 +27,7 @@ def act_on(
     embed: Embed | None,
 ) -> None:
     heard, spared = acts.heard, set[str]()
+    ahead = commands.warning(heard.text, heard.at)
     for commitment in commitments:
         if is_stale(commitment, heard, now):
             continue
@@ -36,6 +38,10 @@ def act_on(
             acts.renew(old, commitment)
         else:
             acts.add(commitment)
+    if ahead:
+        latest = commanding.just_changed(acts, book.still_open(acts.db, heard.account), 2)
+        for reminder in [reminder for reminder in latest if reminder.due][-1:]:
+            acts.warn(reminder, ahead)
 
     # An old message cannot be about a newer reminder.
     older = [r for r in every if r.id not in spared and r.created_at <= heard.at]

@@ -6,6 +6,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from lyra.clock import localize
+from lyra.language.commands import without_warning
 from lyra.language.commitments import Kind, notice
 from lyra.language.dates import When
 from lyra.server.access import Lyra, Who
@@ -47,7 +48,7 @@ def perceive(body: Said, lyra: Lyra, account: Who) -> Perceived:
     if body.now:
         local = localize(body.now, str(now.tzinfo))
         now = body.now if body.now.tzinfo and not body.tz else local
-    found = notice(body.text, now, lyra.minilm.at_hand())
+    found = notice(without_warning(body.text), now, lyra.minilm.at_hand())
     return Perceived(
         dates=[_date(when.text, when) for when in found.dates],
         wants_reminder=found.wants_reminder,
