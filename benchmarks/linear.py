@@ -35,11 +35,13 @@ def embedder() -> Embed:
     return lambda texts: np.stack([vector(text) for text in texts])
 
 
-def refit(model: Linear, labelled: dict[str, bool], features: Features) -> None:
+def refit(
+    model: Linear, labelled: dict[str, bool], features: Features, vector: float = VECTOR
+) -> None:
     """Features that start with "<" are cues; the others are words."""
     fits = {
-        "plain": _fit(labelled, features, None),
-        "embedded": _fit(labelled, features, embedder()),
+        "plain": _fit(labelled, features, None, vector),
+        "embedded": _fit(labelled, features, embedder(), vector),
     }
     model.path.write_text(json.dumps(fits) + "\n", encoding="utf-8")
 
@@ -53,12 +55,14 @@ def _logistic(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return weights
 
 
-def _fit(labelled: dict[str, bool], features: Features, embed: Embed | None) -> dict[str, object]:
+def _fit(
+    labelled: dict[str, bool], features: Features, embed: Embed | None, scale: float
+) -> dict[str, object]:
     each = [set(features(said)) for said in labelled]
     names = sorted(name for name, n in Counter(f for fs in each for f in fs).items() if n > 2)
     scales = np.array([CUE if name.startswith("<") else WORD for name in names])
     rows = np.array([[name in has for name in names] for has in each]) * scales
-    vectors = embed(list(labelled)) * VECTOR if embed else np.zeros((len(rows), 0))
+    vectors = embed(list(labelled)) * scale if embed else np.zeros((len(rows), 0))
     rows = np.hstack([np.ones((len(rows), 1)), rows, vectors])
     labels = np.array(list(labelled.values()), dtype=float)
     folds = np.arange(len(rows)) % 5
@@ -75,5 +79,5 @@ def _fit(labelled: dict[str, bool], features: Features, embed: Embed | None) -> 
     return {
         "bias": round(bias[0], 3),
         "features": dict(zip(names, (named * scales).round(3).tolist(), strict=True)),
-        "vector": (vector * VECTOR).round(3).tolist(),
+        "vector": (vector * scale).round(3).tolist(),
     }

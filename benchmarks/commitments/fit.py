@@ -19,7 +19,7 @@ def main() -> None:
             meant = any(word in quote for word in marked)
             if meant or not marked or case.kind in ("buried", "two"):
                 labelled[quote], features[quote] = meant, judging.features(candidate)
-    refit(judging.MODEL, labelled, features.__getitem__)
+    refit(judging.MODEL, labelled, features.__getitem__, vector=1.5)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from lyra.language.claims.roles import ROLE
 from lyra.language.commitments.shapes import Commitment, Kind
 from lyra.language.commitments.titles import OBLIGED, PROMISED, PUT_OFF, substance
+from lyra.language.commitments.vetoes import DONE, MOVED, OFF
 from lyra.language.cues import MY, I, cue
 from lyra.language.linear import Linear
 
@@ -19,7 +20,7 @@ _BIRTHDAY = cue(
 _DEADLINE = cue(
     r"due(?! at the)|deadline|expir\w+|(?:runs?|running) out|lapses?|closes|renew(?:s|al)|cut.?off"
     r"|no later|last (?:day|date|chance)|(?:have|got|gave me|given us) (?:until|till)|(?:by"
-    r"|before) WHEN|ends"
+    r"|before) THEDAY|ends"
 )
 _APPOINTMENT = cue(
     r"appointment|appt|apt|meeting|meet|interview|dentist|doctors?|dr|gp|vet|physio|therapy"
@@ -32,21 +33,10 @@ _APPOINTMENT = cue(
 )
 OWED = cue(
     rf"(?:^|{I} )(?:\w+ ){{0,2}}(?:{OBLIGED})(?= \w)|{PUT_OFF}|{PROMISED}|owe|overdue"
-    r"|still (?:haven'?t|have not|not)|needs (?:\w+ing|a new)|putting (?:it|that|this) off"
+    r"|still (?:haven'?t|have not)(?= \w)|needs (?:\w+ing|a new)|putting (?:it|that|this) off"
 )
-_OFF = (
-    r"cancell?ed|called off|(?:is|it'?s|was|are) off|scrapped|fell through|no longer|any ?more"
-    r"|waived|never ?mind|nvm|no need|not (?:going|doing|happening|gonna|bothering)|(?:backed"
-    r"|pulled|dropped|got|bailed) out|bailed|skipping|declined|said no|turned (?:\w+ ){1,3}down"
-    r"|off the hook|postponed indefinitely|(?:don'?t|do not|won'?t) (?:have|need) to|forget (?:it"
-    r"|that)|scratch that$"
-)
-_DONE = (
-    r"already|(?:all|it'?s|that'?s|is|and|now|got it) (?:done|sorted|paid|sent|handled|finished)"
-    r"|^done|(?:did|sent|paid|finished|submitted|handed|filed|sorted|returned|dropped|mailed|posted"
-    r"|renewed|turned|knocked|delivered|handled|got) (?:it|them|that)|t(?:ook|aken) care of"
-    r"|ticked off|out of the way|(?:did|finished|submitted|paid|sent)\b.{0,25}\bearly"
-)
+_OFF = rf"{OFF}|any ?more|not (?:going|doing|gonna)|skipping|declined|said no|turned (?:\w+ )?down"
+_DONE = rf"{DONE}|already|^done|early|out of the way"
 _CUES = {
     "self": cue(rf"{I}|me|us|ill|id"),
     "mine": cue(MY),
@@ -73,10 +63,21 @@ _CUES = {
         r"|meds|back up"
     ),
     "other": cue(
-        rf"^(?:s?he|they)(?:'?s|'?re|'ll|'ve)?|(?:{ROLE}|someone|people|everyone)(?:'?s)?"
-        r" (?:is |are )?(?:has|have|needs?|\w+ing|got|will|must|goes|flies|starts|leaves|gets|said)"
+        rf"^(?:s?he|they)(?:'?s|'?re|'ll|'ve)?|^(?:his|her|their)|(?:{ROLE}|someone(?: else)?"
+        r"|people|everyone)(?:'?s)?"
+        r" (?:is |are )?(?:has|have|(?!thing|evening|meeting)\w+ing|got|will|must|goes|flies|starts"
+        r"|leaves|gets|said)"
     ),
     "theirs": cue(r"his|her|their|s?he|s?he'?s|they|they'?re"),
+    "distant": cue(
+        r"(?:friend|co-?worker|colleague|neighbou?r|cousin|room-?mate|housemate|boss|ex|uncle|aunt"
+        r"|mate)(?:'s| has| is)(?! b-?day| birthday)|people|everyone|the \w+ says?"
+    ),
+    "lofty": cue(
+        r"life|world|community|people|support|myself|ourselves|each other|better|more|dreams?"
+        r"|goals?|passion|journey|positive|strong|motivated|health|time for|way to|stick (?:to"
+        r"|with)"
+    ),
     "public": cue(
         r"president|minister|government|election|senate|parliament|nasa|news|read that|heard"
         r"|saw that|season|episode|album|trailer|movie|film|premieres?|drops|comes out|releases?"
@@ -84,9 +85,9 @@ _CUES = {
         r"|closed"
     ),
     "past": cue(
-        r"was|were|had(?! better)|did|went|came|saw|took|met|ate|spent|felt|used to|ago|last"
-        r"|back in|yesterday|missed|forgot|made|woke|slept|ran|bought|gave|left|since|earlier|won"
-        r"|lost"
+        r"was|were|had(?! better)|did(?! say| get)|went|came|saw|took|met|ate|spent|felt|used to"
+        r"|ago|died|flew|last(?! day| date)|back in|yesterday|missed|forgot|made|woke|slept|ran"
+        r"|bought|left|since|earlier|won|lost"
     ),
     "ed": cue(
         rf"(?:^|{I} )(?:just |finally )?(?!need|promised|booked|agreed|volunteered"
@@ -110,10 +111,13 @@ _CUES = {
         r"|those) \w+"
     ),
     "named": re.compile(
-        r"^(?!WHEN)[A-Z][a-z]+(?:'s \w+ing| (?:is \w+ing|has|needs|said|promised))"
+        r"^(?!THEDAY)[A-Z][a-z]+(?:'s \w+ing| (?:is \w+ing|has|needs|said|promised))"
     ),
-    "moved": cue(r"moved|pushed|rescheduled|bumped|changed|brought forward|extended"),
-    "not": cue(r"not|no|never|nothing|zero|\w+n't|dont|wont|cant|didnt|isnt|aint|free|day off"),
+    "moved": MOVED,
+    "not": cue(
+        r"(?:not|no|never|\w+n't|dont|wont|cant|didnt|isnt|aint)(?! forget| miss| later| until"
+        r"| believe)|^nothing|zero|i'?m free|day off"
+    ),
     "off": cue(_OFF),
     "done": cue(_DONE),
     "if": cue(r"if|unless|whether|would|would'?ve|could|in case|in theory|were to|wouldn'?t"),
@@ -144,10 +148,12 @@ _CUES = {
         r"|lovely|awful|bad|rough|boring|long|lazy|relax\w*|chill\w*|amazing|beautiful|weird"
     ),
     "made up": cue(
-        r"game|quest|level|boss fight|character|chapter|story|plot|hero|sims?|song|book's"
+        r"in (?:my|the|our) (?:script|show|book|film)|skyrim|minecraft|stardew|d&?n?d|dm|npc|quest"
+        r"|level|boss fight|character|chapter|story|plot|hero|sims?|song|book's"
     ),
     "code": cue(
-        r"code|function|script|error|cron|query|sql|python|regex|json|column|variable|program"
+        r"code|function|script|sample|config|repo|asserts?|logs? shows?|error|cron|query|sql|python"
+        r"|regex|json|column|variable|program"
     ),
     "now": cue(r"right now|rn|now|currently|atm|so far|this second|brb"),
 }
@@ -158,15 +164,13 @@ _AROUND = {
     "forgets": cue(
         r"forget\w*|keep missing|always miss|never remember|slip\w*|can'?t miss|late fee|fined?"
     ),
-    **{
-        name: _CUES[name] for name in ("obliged", "past", "if", "maybe", "not", "made up", "theirs")
-    },
+    **{name: _CUES[name] for name in ("obliged", "if", "made up")},
 }
 
 
 class Candidate(NamedTuple):
     commitment: Commitment
-    said: str  # its clause, with WHEN in the place of the date
+    said: str  # its clause, with THEDAY in the place of the date
     before: str
     after: str
     question: bool
@@ -186,9 +190,16 @@ def features(candidate: Candidate) -> list[str]:
         "day of month": when
         and re.search(r"\d(?:st|nd|rd|th)|\d [A-Za-z]{3}|[a-z] \d+$", when.text),
         "question": candidate.question,
-        "thin": substance(said.replace("WHEN", "")) < 2,
+        "thin": substance(said.replace("THEDAY", "")) < 2,
         "wordy": len(said.split()) > 16,
-        "about the day": re.match(r"WHEN(?:'?s| is| was| are| were| has)\b", said),
+        "about the day": re.match(r"THEDAY(?:'?s| is| was| are| were| has)\b", said),
+        "due": {"deadline", "chore"} <= {*cues} or re.search(r"\bdue\b", said),
+        "my event": re.search(r"\b(?:my|our) ", said, re.I)
+        and {"appointment", "birthday"} & {*cues}
+        and "other" not in cues,
+        "i do": re.search(
+            r"\b(?:i|we) (?:start|fly|leave|move|land|sit|go|pick|take|meet|see)\b", said, re.I
+        ),
         "nobody": not {"self", "mine"} & {*cues},
     }
     around = [
@@ -198,6 +209,8 @@ def features(candidate: Candidate) -> list[str]:
         if pattern.search(text)
     ]
     crossed = [f"{name}, {shape}" for name in cues if shape != "dated"]
+    if {"self", "for me"} & {*cues}:
+        crossed += [f"{name}, self" for name in cues]
     named = [*cues, *crossed, *around, *(mark for mark, holds in marks.items() if holds)]
     words = re.findall(r"\w+", said.lower().replace("'", ""))
     pairs = [" ".join(pair) for pair in pairwise(["^", *words, "$"])]

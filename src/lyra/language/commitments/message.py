@@ -60,8 +60,9 @@ class Message:
         own = title(words)
         if (own and not leans(own)) or not (earlier := self.antecedent(clause)):
             return own, clause
-        theme = title(undated(earlier, when))
-        return shortened(f"{theme}: {own}" if own else theme), earlier
+        if not own:
+            return self.titled(earlier, undated(earlier, when), when)
+        return shortened(f"{title(undated(earlier, when))}: {own}"), earlier
 
     def use(self, when: When | None, clause: Clause) -> When | None:
         """Claim a date. A time alone takes the day said before it in the same sentence."""

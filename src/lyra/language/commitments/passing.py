@@ -6,10 +6,13 @@ from lyra.language.commitments.clauses import Clause
 from lyra.language.commitments.judging import OWED, Candidate, kind_of
 from lyra.language.commitments.message import Message
 from lyra.language.commitments.shapes import Commitment
-from lyra.language.commitments.titles import leans, title, undated
+from lyra.language.commitments.titles import leans, shortened, substance, title, undated
+from lyra.language.commitments.vetoes import ruled_out
 from lyra.language.dates import When
 
 _CONTEXT = 90  # characters on each side that may take it back or make it unreal
+_VAGUE = re.compile(r"(?:this|next) (?:week|month|year)|daily|every minute", re.IGNORECASE)
+_NAMES = re.compile(r"(?:the|with|for) \w+(?: \w+)?", re.IGNORECASE)
 _REFERS = re.compile(r"(?:it|its|that|thats|they|s?he|due|deadline)\b", re.IGNORECASE)
 
 
@@ -23,7 +26,13 @@ def candidates_in(message: Message) -> list[Candidate]:
     for clause in message.clauses:
         if clause not in message.taken and OWED.search(clause.words):
             found.append(_owed(message, clause))
-    return [candidate for candidate in found if candidate and candidate.commitment.text]
+    return [each for each in found if each and each.commitment.text and not _ruled_out(each)]
+
+
+def _ruled_out(candidate: Candidate) -> bool:
+    when, said = candidate.commitment.when, candidate.said
+    vague = when and _VAGUE.fullmatch(when.text) and candidate.commitment.kind == "task"
+    return bool(vague and not OWED.search(said)) or ruled_out(said, candidate.after)
 
 
 def _dated(message: Message, when: When, homes: list[Clause]) -> Candidate:
@@ -36,8 +45,11 @@ def _dated(message: Message, when: When, homes: list[Clause]) -> Candidate:
         if (owed or (opens and heads)) and not _REFERS.match(clause.words):
             clause = following
     text, source = message.titled(clause, undated(clause, when), when)
+    named = message.beside(homes[-1], 1)
+    if named and named.opener == "," and substance(text) < 3 and _NAMES.fullmatch(named.words):
+        text = shortened(f"{text}, {named.words}")  # "table's booked for 7, the thai place"
     message.taken.update([clause, source, *homes])
-    return _candidate(message, text, [source, clause, homes[0]], when)
+    return _candidate(message, text, [source, clause, *homes], when)
 
 
 def _owed(message: Message, clause: Clause) -> Candidate | None:
@@ -57,7 +69,7 @@ def _candidate(message: Message, text: str, parts: list[Clause], when: When | No
     for a, b in sorted(when.spans, reverse=True) if when else ():
         if start <= a < end:
             by = re.match(r"(?:by|before) ", said[a - start :], re.IGNORECASE)
-            said = f"{said[: a - start]}{by[0] if by else ''}WHEN{said[b - start :]}"
+            said = f"{said[: a - start]}{by[0] if by else ''}THEDAY{said[b - start :]}"
     kind = kind_of(said, bool(when.time)) if when else "task"
     commitment = Commitment(text, message.quote(*parts), kind, when=message.use(when, parts[1]))
     before, after = message.own[max(0, start - _CONTEXT) : start], message.own[end : end + _CONTEXT]

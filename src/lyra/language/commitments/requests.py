@@ -34,7 +34,7 @@ _LATER = cue(
     r"(?:tell|ask|message|text|warn|get|prompt) me(?! an? | how| what| why| the| some)"
     r"(?= (?:\S+ ){0,6}?to (?!what|how|the|a\b))|(?:tell|message|text|warn) me(?= (?:on|at|in) )"
     r"|(?:check (?:in )?(?:with|on)|follow up with|yell at|shout at|holler at) me|hit me up"
-    r"|ask me(?= (?:\S+ ){0,4}?(?:if|whether|how|about))|let me know(?= when it'?s| at | in \d)"
+    r"|ask me(?= (?:\S+ ){0,4}?(?:if|whether|how|about))|let me know(?: when it'?s|(?= at | in \d))"
     r"|^(?:please |pls )?(?:remember|don'?t forget) to|^flag"
 )
 _VAGUELY = cue(r"later|in a (?:bit|while)")
@@ -50,10 +50,14 @@ _ADDRESSED = cue(
     r"|maybe|better|(?:you|u|ya)(?: (?:can|could|to|would|will|should|must|need to|have to|mind))?"
     rf"|(?:can|could|may) (?:i|we)|help me(?: to)?|let'?s|{I}(?: (?:would|will|could|really"
     r"|might))*"
-    r"(?: (?:need|want|like|have|love) to)?|(?:need|want|like|possible|able) to|id|ill) $"
+    r"(?: (?:need|want|like|have|love) to)?|(?:need|want|like|possible|able|forget|remember) to|id"
+    r"|ill) $"
 )
+_DESCRIBES = cue(r"(?:to|it|these|those|my \w+s) $")
 _OF = re.compile(
-    r" (?:of|the)\b(?! (?:this|that|it|something)\b)(?!.{0,40}(?:meeting|appointment|later))", re.I
+    r" (?:of|the)\b(?! (?:this|that|it|something)\b)(?!.{0,40}(?:meeting|appointment|later|before"
+    r"|ahead))",
+    re.I,
 )
 _RECALLS = re.compile(
     r" (?:again,? )?(?:who|what|why|how|where|which|whether|whats|when (?:is|was|did|does"
@@ -110,5 +114,5 @@ def request(clause: str, timed: bool) -> re.Match[str] | None:
     if not before or _ADDRESSED.search(before) or found.re is ADDS:
         return found
     # Run on without a stop: "bins go out tonight remind me", but not "photos remind me of June".
-    describes = before.endswith((" to ", " it ")) or after.startswith(" of ")
+    describes = _DESCRIBES.search(before) or after.startswith(" of ")
     return found if not describes and (timed or not after or after.startswith(" to ")) else None

@@ -35,10 +35,11 @@ _LEAD = cue(
 _FILLER = (
     r"oh|ok|okay|ugh|so|and|also|well|um+|hm+|hey|hi|lyra|right|yeah|yep|yes|wait|oops|shoot|damn"
     r"|crap|argh|omg|fyi|please|pls|plz|kindly|just|apparently|obviously|honestly|actually"
-    r"|unrelated|ps|thanks|thank you|thx|ta|cheers|again|too|as well|i think|i guess|sharp|then"
-    r"|plus|now|(?:can|could|would|will) (?:you|u|ya)|from now on|at some point|one of these days"
-    r"|sometime|later(?: on)?|in a ?(?:bit|while)|at a later (?:time|date)|eventually|soon|asap"
-    r"|for me|when i (?:get|have) (?:a|the) (?:sec|second|chance|minute|moment)|before i forget"
+    r"|unrelated|ps|thanks|thank you|thx|ta|cheers|again|too|as well|meanwhile|eek|reminds me"
+    r"|i think|i guess|sharp|then|plus|now|(?:can|could|would|will) (?:you|u|ya)|from now on"
+    r"|at some point|one of these days|sometime|later(?: on)?|in a ?(?:bit|while)"
+    r"|at a later (?:time|date)|eventually|soon|asap|for me|when i (?:get|have) (?:a|the) (?:sec"
+    r"|second|chance|minute|moment)|before i forget"
 )
 _OPENING = re.compile(
     rf"^(?:[^\w$£€\"#@]+|(?:{_FILLER}|to|that|about|of|for|re|on(?! call| the hook)|at|by|is|the"
@@ -52,7 +53,8 @@ _CLOSING = re.compile(
     r"|for|from|until|till|before|the"
     r"|this|next|of|to|around|about|starting|every|and|or|no|itself|no later than|coming up|falls"
     r"|(?:is|are|'s) (?:on|in|(?:booked|set|scheduled|locked|pencill?ed|confirmed)(?: in)?)"
-    r"|(?:(?:got|is|was|has been) )?(?:moved|pushed|bumped|rescheduled)|(?:meant|supposed) to))$",
+    r"|(?:(?:got|is|was|has been) )?(?:moved|pushed|bumped|rescheduled)|(?:meant|supposed"
+    r"|going) to))$",
     re.IGNORECASE,
 )
 _GOVERNS = re.compile(
