@@ -26,7 +26,7 @@ _LISTS = (
 _TO_SEE = re.compile(
     rf"what(?:'?s| is| are| have i got| do i have| do i need to do| have we got)"
     rf"(?: (?:on|in|left on|all))?(?: (?:my|the|our) (?:open )?{_LISTS})?"
-    r"(?: (?:coming up|upcoming|planned|scheduled|due|going on|happening|to do|on|left|next"
+    r"(?: (?:coming up|upcoming|planned|scheduled|due|going on|happening|to do|on|left|next(?! \w)"
     r"|pending))*"
     rf"|(?:show|list|read|tell|give|check|see|view)(?: me| out)?(?: all)?(?: of)?(?: my| the)?"
     rf"(?: list of| open| upcoming)? {_LISTS}|(?:my )?{_LISTS}"
