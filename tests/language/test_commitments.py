@@ -40,7 +40,7 @@ def days(text: str) -> list[tuple[str, int | None]]:
         ("i keep meaning to oil the hinges", "oil the hinges", None, "task"),
         ("i have to proofread the lease tomorrow", "proofread the lease", 12, "task"),
         ("What a film. I need to pay the sitter tomorrow. Seen it?", "pay the sitter", 12, "task"),
-        ("borrowed a saw, have to give it back monday", "borrowed a saw: give it back", 16, "task"),
+        ("the kettle leaks, i have to return it monday", "kettle leaks: return it", 16, "task"),
     ],
 )
 def test_notices_what_is_said_in_passing(text, title, day, kind):
@@ -124,6 +124,19 @@ def test_a_list_under_one_request():
 def test_a_reminder_ahead_of_the_event():
     assert days("the vet is on the 20th at 3pm, remind me the day before") == [("vet", 19)]
     assert only("the vet is at 3pm, remind me an hour before").when.time == time(14)
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ('remind me to text Jo "my keys are here" tomorrow', 'text Jo "my keys are here"'),
+        ("remind me to buy milk (oat) tomorrow", "buy milk (oat)"),
+        ("remind me to call Bo because he leaves tomorrow", "call Bo"),
+        ("make that 4pm and remind me to eat tomorrow", "eat"),
+    ],
+)
+def test_a_request_keeps_its_words_and_its_day(text, title):
+    assert days(text) == [(title, 12)]
 
 
 def test_a_topic_instead_of_a_date():

@@ -20,6 +20,7 @@ _AHEAD = cue(
     r" (?:before(?:hand)?|ahead|earlier|prior|in advance)(?: it| that)?(?= *$| (?:please|pls|to)\b)"
 )
 _WITHDRAWN = cue(r"never ?mind|nvm|forget (?:it|that)|(?:just|already) did it|no need")
+_REASON = re.compile(r"\W*(?:because|cos|since|it'?s?|s?he'?s?|they)\b", re.IGNORECASE)
 _BULLET = re.compile(r"[-*•] |\d\d?\Z")
 
 
@@ -42,7 +43,7 @@ def requested(message: Message) -> list[Commitment]:
         if topics:
             named = topics[0][1]
             commitment = replace(commitment, topic=title(named["a"] or named["b"]) or None)
-        found += [commitment, *_further(message, last)]
+        found += [commitment, *_further(message, last, commitment.text)]
     return found
 
 
@@ -89,6 +90,13 @@ def _nearby(message: Message, clause: Clause, source: Clause) -> tuple[When | No
         free = other and other not in message.taken and message.bare(other)
         if other and free and (when := message.when_in(other)):
             return when, other
+    reason = message.beside(clause, 1)  # "…, he's leaving on Friday"
+    if (
+        reason
+        and _REASON.match(f"{reason.opener} {reason.words}")
+        and (when := message.when_in(reason))
+    ):
+        return when, reason
     return None, clause
 
 
@@ -108,7 +116,7 @@ def _brought_forward(when: When | None, clause: Clause, now: datetime) -> When |
     return replace(when, date=at.date(), time=at.time()) if when.time else when
 
 
-def _further(message: Message, last: Clause) -> list[Commitment]:
+def _further(message: Message, last: Clause, text: str) -> list[Commitment]:
     """More under the same request: "… and to book the kennels tomorrow", or the rest of a list."""
     found: list[Commitment] = []
     while (clause := message.beside(last, 1)) and clause not in message.taken:
@@ -119,8 +127,7 @@ def _further(message: Message, last: Clause) -> list[Commitment]:
             break
         if request(clause.words, bool(when)):
             break
-        text = title(undated(clause, when))
-        text = text or next((each.text for each in found[-1:]), "")
+        text = title(undated(clause, when)) or text
         found.append(
             Commitment(text, message.quote(clause), "task", True, message.use(when, clause))
         )

@@ -10,7 +10,7 @@ from lyra.language.dates import When
 _BREAK = re.compile(
     r"(?P<stop>(?<!\bdr)(?<!\bmr)(?<!\bms)(?<!\bmrs)(?<!\bst)(?<!\bprof)(?<!\be\.g)"
     r"[.!?…]{1,9}(?=[\s\"')]|$)|\.{3}|\n+|;)"
-    r"|(?P<comma>,(?!\d{3}))|:(?=\s)| -{1,2} |[—–()]"
+    r"|(?P<comma>,(?!\d{3}))|:(?=\s)| -{1,2} |[—–]"
     r"|\b(?:but|because|cause(?= i)|cos|coz|cuz|bc|although|though|tho|anyways?|btw|lol|lmao|haha"
     r"|otherwise|which|by the way|or else|(?:so|or|since)(?= (?:i|we|im|ill|it|its|she|he|they"
     r"|that|the|my|no|now|can|could|what|please|pls|don'?t|remind|need|gotta|have)\b))\b"

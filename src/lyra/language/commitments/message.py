@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from lyra.language.commitments.clauses import Clause, clauses
-from lyra.language.commitments.requests import commands
+from lyra.language.commitments.requests import commands, request
 from lyra.language.commitments.titles import leans, shortened, substance, title, undated
 from lyra.language.cues import cue, plain
 from lyra.language.dates import When, dates
@@ -16,8 +16,10 @@ MAX_CLAUSES = 200
 _HARMLESS = cue(
     r"(?:(?<=me to )|(?<=have to )|(?<=need to )|(?<=gotta )|(?<=must )|(?<=i'd )|(?<=meaning to ))"
     r"(?:translate|proofread|paraphrase|rewrite|summari[sz]e|correct|fix|edit|check)"
-    r"|not really(?= \w)|(?<=\w )(?:worksheet|rp|role-?play)(?= (?:is|by|on|due))"
+    r"|(?<=me to )(?:write|imagine)|not really(?= \w)|(?<=\w )(?:worksheet|rp|role-?play)(?= (?:is"
+    r"|by|on|due))"
 )
+_DICTATED = re.compile(r'^[^"\n]{0,30}remind me [^"\n]{1,80}"[^"\n]{1,200}"', re.IGNORECASE)
 _COMMENT = re.compile(r"(?://|#|/\*|<!--) ?(?:TODO|FIXME|XXX|HACK)\b[^\n]*")
 
 
@@ -29,7 +31,7 @@ class Message:
         found = self.dates if self.own == plain(text) else dates(self.own, now)
         self.clauses = clauses(self.own, found)[:MAX_CLAUSES]
         if commands(self.own):
-            self.clauses = [clause for clause in self.clauses if clause.sentence]
+            self.clauses = [c for c in self.clauses[1:] if c.sentence or request(c.words, False)]
         self.whens = [when for when in found if not when.past]
         self.taken: set[Clause] = set()
         self.used: list[When] = []
@@ -81,6 +83,7 @@ class Message:
 
 def _own(text: str) -> str:
     text = plain(text)
-    masked = sincere(_HARMLESS.sub(lambda found: "x" * len(found[0]), text))
+    masked = _HARMLESS.sub(lambda found: "x" * len(found[0]), text)
+    masked = sincere(_DICTATED.sub(lambda found: found[0].replace('"', "x"), masked))
     masked = _COMMENT.sub(lambda found: "\n" * len(found[0]), masked)
     return re.sub(r"[^\n]+", lambda kept: text[kept.start() : kept.end()], masked)

@@ -3,9 +3,10 @@
 import re
 
 from lyra.language.commitments.clauses import Clause
-from lyra.language.commitments.judging import OWED, Candidate, kind_of
+from lyra.language.commitments.judging import Candidate, kind_of
 from lyra.language.commitments.message import Message
 from lyra.language.commitments.shapes import Commitment
+from lyra.language.commitments.signs import OWED
 from lyra.language.commitments.titles import leans, shortened, substance, title, undated
 from lyra.language.commitments.vetoes import ruled_out
 from lyra.language.dates import When

@@ -50,7 +50,7 @@ _OPENING = re.compile(
 )
 _CLOSING = re.compile(
     rf"(?:[^\w)\"%+#]+|(?<![\w'-])(?:{_FILLER}|is|are|was|isn'?t|be|(?<!my )will|(?<!looked )at|by"
-    r"|for|from|until|till|before|the"
+    r"|for|from|until|till|(?<!day )before|the"
     r"|this|next|of|to|around|about|starting|every|and|or|no|itself|no later than|coming up|falls"
     r"|(?:is|are|'s) (?:on|in|(?:booked|set|scheduled|locked|pencill?ed|confirmed)(?: in)?)"
     r"|(?:(?:got|is|was|has been) )?(?:moved|pushed|bumped|rescheduled)|(?:meant|supposed"
@@ -103,14 +103,14 @@ def leans(words: str) -> bool:
 
 
 def title(words: str) -> str:
-    words = _trimmed(words[:400])
+    words = _trimmed(words[:400].replace(" )", ")").replace("()", ""))
     if lead := _LEAD.search(words):
         rest = words[lead.start("next") :]
         if substance(rest) and not (leans(rest) and substance(words[: lead.start()])):
             words = _trimmed(rest)
     elif within := _WITHIN.match(words):
         words = words[within.end() :]
-    words = _TOLD.sub("", words)
+    words = _TOLD.sub("", words if " " in words else words.removesuffix("'s"))
     return shortened(words) if substance(words) else ""
 
 

@@ -26,9 +26,11 @@ _TAKEN_BACK = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _UNREAL = cue(
+    r"^(?:write|tell|make up|give me) (?:\w+ ){0,4}(?:story|poem|song|joke|scene|haiku|limerick)|"
     r"^(?:in (?:the|this|my) (?:game|show|film|movie|book)|should (?:they|s?he))|^(?:even )?(?:if"
-    r"|unless)(?! (?:i|we) (?:don'?t|do not|miss))|^(?:were|had) (?:i|we)|(?:would|could|should"
-    r"|i'?d)(?:'?ve| have) (?:had|been)|^(?:maybe|perhaps|hopefully)"
+    r"|unless)(?! (?:i|we) (?:don'?t|do not|miss))|^(?:were|had) (?:i|we)|^you (?:should|must"
+    r"|need to|have to)|(?:would|could|should|i'?d)(?:'?ve| have) (?:had|been)|^(?:maybe|perhaps"
+    r"|hopefully)"
     rf"|(?:^|{I} )(?:might|wish|may or)|{I} (?:may|could|hope|hoping|thinking (?:of|about))"
 )
 _DENIED = cue(
@@ -45,8 +47,8 @@ _ASKED = re.compile(
 )
 _ONCE = cue(
     r"(?:i|we) (?:was|were) (?:going|supposed|meant|gonna)|(?:i|we) (?:had|needed|used) to"
-    r"|kept meaning|(?:died|flew(?: back)?|turned \d+|(?:was|were|wasn'?t)(?: due)?)(?: (?:on|at"
-    r"|until))? THEDAY"
+    r"|^(?:i |we )?(?:recently )?(?:met|went|saw)(?! to book)|ended (?:at|on)? ?THEDAY|kept meaning"
+    r"|(?:died|flew(?: back)?|turned \d+|(?:was|were|wasn'?t)(?: due)?)(?: (?:on|at|until))? THEDAY"
 )
 _SIGNS_OFF = cue(
     r"^(?:brb|ttyl|bye|see (?:you|ya|u)|(?:talk|speak|chat)(?: to you| soon)? (?:on )?THEDAY)"
