@@ -8,6 +8,7 @@ from typing import Protocol
 from sqlalchemy import ColumnElement, Connection, exists, func, insert, select, update
 
 from lyra.agenda.reminders.book import IS_LOCAL
+from lyra.errors import NotFound
 from lyra.store.accounts import Account
 from lyra.store.schema import inbox, reminders
 
@@ -22,6 +23,8 @@ class Item:
     told: bool = False
     read: bool = False
     local_only: bool = False
+    due: datetime | None = None  # the occurrence that it is about
+    answered: bool = False  # with Done or Snooze
 
 
 class Outbox(Protocol):
@@ -47,6 +50,22 @@ def where(
     found = select(*_COLUMNS).where(inbox.c.account_id == account.id, *conditions)
     newest = found.order_by(inbox.c.at.desc(), inbox.c.id.desc()).limit(limit)
     return [Item(*row) for row in db.execute(newest)]
+
+
+def find(db: Connection, account: Account, item_id: str) -> Item | None:
+    return next(iter(where(db, account, inbox.c.id == item_id)), None)
+
+
+def get(db: Connection, account: Account, item_id: str) -> Item:
+    if found := find(db, account, item_id):
+        return found
+    raise NotFound("Nothing in the inbox has that id.")
+
+
+def has_later(db: Connection, item: Item) -> bool:
+    """Its reminder has been brought up again since."""
+    later = exists().where(inbox.c.reminder_id == item.reminder_id, inbox.c.at > item.at)
+    return bool(item.reminder_id and db.scalar(select(later)))
 
 
 def mark(db: Connection, account: Account, ids: Collection[str], **values: bool) -> int:

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
+from lyra.agenda.delivery import channels, sending
 from lyra.doctor import models, storage
 from lyra.doctor.finding import Finding
 from lyra.errors import LyraError
@@ -25,6 +26,7 @@ def examine(settings: Settings) -> Iterator[Finding]:
         yield Finding("failed", "model", "No language model is set up to speak.", mend)
     yield from _guarded("folder", lambda: storage.folder(settings.home))
     yield from _guarded("store", lambda: storage.database(settings))
+    yield from _guarded("channels", lambda: _channels(settings))
     yield from _guarded("embedder", lambda: [asyncio.run(models.embedder(settings))])
     working = {name for chain in settings.roles.values() for name in chain}
     for name in settings.backends:
@@ -32,6 +34,13 @@ def examine(settings: Settings) -> Iterator[Finding]:
             yield from _guarded(name, partial(_backend, settings, name))
     if EMBEDDED in working:
         yield from _guarded(EMBEDDED, lambda: [asyncio.run(models.embedded(settings))])
+
+
+def _channels(settings: Settings) -> Iterator[Finding]:
+    if settings.notify:
+        channels.check_setting(settings.notify)
+        shown = ", ".join(map(sending.hidden, settings.notify))
+        yield Finding("ok", "channels", f"{shown}: well formed; nothing was sent")
 
 
 def _backend(settings: Settings, name: str) -> Iterator[Finding]:

@@ -12,7 +12,7 @@ from lyra.logs import request_id
 from lyra.server.failures import error_response
 
 log = logging.getLogger("lyra.http")
-_POLLED = ("/health", "/_health", "/api/ui/status", "/ui/")
+_POLLED = ("/health", "/_health", "/api/ui/status", "/api/ui/nudges", "/ui/")
 _HEADERS = {
     # Nothing from outside: a remote image in a reply would carry memories away in its address.
     "Content-Security-Policy": (

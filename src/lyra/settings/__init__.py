@@ -1,5 +1,6 @@
 """Settings, read once from the environment and Lyra's own env files."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -34,6 +35,7 @@ class Settings:
     cortex_enabled: bool = True
     embed_backend: str | None = None  # None: the built-in embedder
     embed_model: str | None = None  # None: that backend's own model
+    notify: tuple[str, ...] = field(default=(), repr=False)  # the owner's Apprise URLs
     notes: tuple[str, ...] = ()  # what may surprise the user, told at start-up and by doctor
 
 
@@ -75,12 +77,19 @@ def load_settings(
         cortex_enabled=variables.flag("CORTEX_ENABLED", True),
         embed_backend=embed_backend,
         embed_model=embed_model,
+        notify=_urls(variables.text("LYRA_NOTIFY") or ""),
         notes=tuple(read_notes(declared, backends, roles, embed_backend)),
     )
 
 
 def _folder(path: str | Path) -> Path:
     return Path(path).expanduser().absolute()
+
+
+def _urls(text: str) -> tuple[str, ...]:
+    """Apart by spaces or commas. A comma may also be part of one, as in a list of recipients."""
+    parts = (part.strip(",") for part in re.split(r"\s+|,(?=\w{1,20}://)", text))
+    return tuple(dict.fromkeys(filter(None, parts)))
 
 
 def _zone(variables: Variables) -> str:

@@ -158,4 +158,5 @@ class Reminders:
             self.write(db, account, before)
 
     def _answered(self, db: Connection, reminder: Reminder) -> None:
-        db.execute(update(inbox).filter_by(reminder_id=reminder.id).values(read=True, told=True))
+        its = update(inbox).filter_by(reminder_id=reminder.id)
+        db.execute(its.values(read=True, told=True, answered=True))

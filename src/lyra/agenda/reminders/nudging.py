@@ -60,7 +60,7 @@ class Nudging:
         shown = reminder
         if snoozed and reminder.rrule:  # its due time has moved on to the next occurrence
             shown = replace(reminder, due=None)
-        item = Item(new_id(), reminder.id, wording.nudge(shown, now), now, asked)
+        item = Item(new_id(), reminder.id, wording.nudge(shown, now), now, asked, due=shown.due)
         inbox.add(db, account, item)
         self._outbox.queue(db, account, item)
         reminder = replace(

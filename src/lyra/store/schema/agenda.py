@@ -45,6 +45,8 @@ inbox = Table(
     Column("told", Boolean, nullable=False),  # in a chat
     Column("read", Boolean, nullable=False),
     Column("local_only", Boolean, nullable=False),
+    Column("due", Time),  # the occurrence that it is about
+    Column("answered", Boolean, nullable=False),  # with Done or Snooze
     Index("inbox_by_time", "account_id", "at", "id"),
     Index("inbox_by_reminder", "reminder_id"),
 )
@@ -56,6 +58,9 @@ deliveries = Table(
     account_column(),
     Column("item_id", Text, ForeignKey("inbox.id", ondelete="CASCADE"), nullable=False),
     Column("channel", Text, nullable=False),  # a keyed hash of its URL, which is a secret
+    Column("state", Text, nullable=False),
+    Column("attempts", Integer, nullable=False),
+    Column("detail", Text),
     Column("sent_at", Time),
     Index("deliveries_by_item", "item_id"),
 )
