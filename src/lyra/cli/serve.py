@@ -28,6 +28,7 @@ def serve(
 
     import uvicorn
 
+    from lyra.agenda.delivery.channels import check_setting
     from lyra.app import App
     from lyra.server import create_app
     from lyra.server.access import is_loopback
@@ -38,9 +39,12 @@ def serve(
             f"{cause} would let others read your memories, since Lyra has no login. She serves "
             "only on loopback; from another machine, reach her through an SSH tunnel."
         )
+    check_setting(settings.notify)
     listeners = [_listen(host, number) for number in dict.fromkeys(ports)]
     lyra = App(settings)
-    _announce(lyra, listeners)
+    urls = [*map(_url, listeners)]
+    lyra.agenda.outbox.serving_at(urls[0])
+    _announce(lyra, urls)
     config = uvicorn.Config(
         create_app(lyra),
         log_config=None,
@@ -72,11 +76,14 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _announce(lyra: "App", listeners: list[socket.socket]) -> None:
+def _url(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def _announce(lyra: "App", urls: list[str]) -> None:
     from lyra.settings.summary import role_lines
 
-    addresses = [listener.getsockname()[:2] for listener in listeners]
-    urls = [f"http://{f'[{host}]' if ':' in host else host}:{port}" for host, port in addresses]
     lines = [f"Lyra is at {', '.join(urls)}", f"  data: {lyra.store.engine.description}"]
     lines += [f"  {line}" for line in role_lines(lyra.settings)]
     lines += [f"  note: {note}" for note in lyra.settings.notes]

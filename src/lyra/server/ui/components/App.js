@@ -5,9 +5,11 @@ import { chatLink, useRoute } from "../lib/route.js";
 import { sessions } from "../lib/sessions.js";
 import { status } from "../lib/status.js";
 import { useStore } from "../lib/store.js";
+import { Agenda } from "./Agenda.js";
 import { Chat } from "./Chat.js";
 import { IconButton } from "./IconButton.js";
 import { ModelBanner } from "./ModelBanner.js";
+import { Nudges } from "./Nudges.js";
 import { Sidebar } from "./Sidebar.js";
 
 export function App() {
@@ -30,7 +32,7 @@ export function App() {
 
   // A new chat gets its id with the first message.
   useLayoutEffect(() => {
-    if (conversation.id && !route.sessionId) replaceRoute(chatLink(conversation.id));
+    if (conversation.id && !route.sessionId && !route.agenda) replaceRoute(chatLink(conversation.id));
   }, [conversation.id]);
 
   const listed = sessions.items.find((session) => session.id === conversation.id);
@@ -51,6 +53,7 @@ export function App() {
     <div class="shell">
       <${Sidebar}
         open=${drawerOpen}
+        agenda=${route.agenda}
         currentId=${conversation.id}
         onNavigate=${() => setDrawerOpen(false)}
         onDismiss=${dismissDrawer}
@@ -66,10 +69,13 @@ export function App() {
             buttonRef=${menu}
             onClick=${() => setDrawerOpen(true)}
           />
-          <h1>${title}</h1>
+          <h1>${route.agenda ? "Agenda" : title}</h1>
         </header>
         <${ModelBanner} status=${status} />
-        <${Chat} conversation=${conversation} position=${route.position} starter=${!!status.model?.starter} />
+        <${Nudges} />
+        ${route.agenda
+          ? html`<${Agenda} />`
+          : html`<${Chat} conversation=${conversation} position=${route.position} starter=${!!status.model?.starter} />`}
       </main>
     </div>
   `;

@@ -1,6 +1,7 @@
 import { html } from "../lib/preact.js";
 
 const PATHS = {
+  calendar: "M4 6h16v14H4zM4 11h16M8 3v5M16 3v5",
   close: "M6 6l12 12M18 6 6 18",
   delete: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
   menu: "M4 7h16M4 12h16M4 17h16",

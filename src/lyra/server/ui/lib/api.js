@@ -1,6 +1,7 @@
 // Every request the page makes. A failure is an Error whose message can be shown as it is.
 
 const PAGE_SIZE = 50;
+const HOUR_MS = 3_600_000;
 
 async function request(method, path, body, signal) {
   let response;
@@ -34,14 +35,30 @@ export const renameSession = (id, title) => request("PATCH", sessionPath(id), { 
 export const deleteSession = (id) => request("DELETE", sessionPath(id));
 export const undoReceipt = (id) => request("POST", `/api/receipts/${encodeURIComponent(id)}/undo`);
 
+const reminderPath = (id) => `/api/reminders/${encodeURIComponent(id)}`;
+const zone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+export const getNudges = () => get("/api/ui/nudges");
+export const answerNudge = (id, action) => request("POST", `/api/ui/nudges/${encodeURIComponent(id)}/${action}`);
+export const getAgenda = () => get(`/api/agenda?${new URLSearchParams({ tz: zone() })}`);
+export const completeReminder = (id) => request("PATCH", reminderPath(id), { status: "done" });
+export const deleteReminder = (id) => request("DELETE", reminderPath(id));
+
+/** By an hour. A task that is not due yet is put off from its due time. */
+export async function snoozeReminder(id) {
+  const { kind, rrule, due } = await get(reminderPath(id));
+  const waiting = kind === "task" && !rrule && Date.parse(due) > Date.now();
+  const until = waiting && new Date(Date.parse(due) + HOUR_MS).toISOString();
+  return request("POST", `${reminderPath(id)}/snooze`, until ? { until } : { minutes: 60 });
+}
+
 export function listSessions(cursor) {
   return get(`/api/sessions?${new URLSearchParams({ limit: PAGE_SIZE, ...(cursor && { cursor }) })}`);
 }
 
 /** Yield the events of one turn. Aborting `signal` hangs up, which stops the model. */
 export async function* chat(message, sessionId, signal) {
-  const tz = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  const body = { message, tz, ...(sessionId && { session_id: sessionId }) };
+  const body = { message, tz: zone(), ...(sessionId && { session_id: sessionId }) };
   const response = await request("POST", "/api/ui/chat", body, signal);
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";

@@ -1,5 +1,6 @@
 const day = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+const weekday = new Intl.DateTimeFormat(undefined, { weekday: "short", day: "numeric", month: "short" });
 
 export const formatDay = (at) => day.format(new Date(at));
 
@@ -8,6 +9,12 @@ export function formatWhen(at, { brief = false } = {}) {
   const time = clock.format(new Date(at));
   if (formatDay(at) === formatDay(Date.now())) return time;
   return brief ? formatDay(at) : `${formatDay(at)}, ${time}`;
+}
+
+/** A day with no time is that day in any zone. */
+export function formatDue(at, timed) {
+  if (!timed) return weekday.format(new Date(`${at.slice(0, 10)}T12:00`));
+  return `${weekday.format(new Date(at))}, ${clock.format(new Date(at))}`;
 }
 
 export function formatBytes(bytes) {

@@ -1,5 +1,7 @@
-// The URL hash says what is open: #/chat, #/chat/ID, or #/chat/ID?at=POSITION for one message.
+// The URL hash says what is open: #/chat, #/chat/ID, #/chat/ID?at=POSITION for one message, or #/agenda.
 import { useEffect, useState } from "./preact.js";
+
+export const AGENDA_LINK = "#/agenda";
 
 export function chatLink(sessionId, position) {
   if (!sessionId) return "#/chat";
@@ -7,6 +9,7 @@ export function chatLink(sessionId, position) {
 }
 
 function current() {
+  if (location.hash === AGENDA_LINK) return { agenda: true, sessionId: null, position: null };
   const [, id, at] = location.hash.match(/^#\/chat\/([^?]+)(?:\?at=(\d+))?$/) ?? [];
   try {
     return { sessionId: id ? decodeURIComponent(id) : null, position: at ? Number(at) : null };
