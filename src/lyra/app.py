@@ -6,6 +6,8 @@ from contextlib import asynccontextmanager, suppress
 from datetime import datetime, timedelta
 from typing import Any, Self
 
+from lyra.agenda import presence
+from lyra.agenda.delivery import courier
 from lyra.agenda.parts import Agenda
 from lyra.clock import Clock, localize, system_clock
 from lyra.custody import Forgetting
@@ -98,6 +100,9 @@ class App:
         }
         self._workers = [Worker(self.jobs, quick), Worker(self.jobs, self._with_model)]
         self._workers.append(Worker(self.jobs, self.agenda.on_time))
+        self._workers.append(Worker(self.jobs, self.agenda.fetching))
+        sending: dict[str, Handler] = {courier.JOB: self.agenda.outbox.run}
+        self._workers += [Worker(self.jobs, sending) for _ in range(courier.WORKERS)]
 
     @asynccontextmanager
     async def running(self, *, warm: bool = True) -> AsyncIterator[Self]:
@@ -111,7 +116,8 @@ class App:
             if warm:
                 tasks.append(asyncio.create_task(self.recall.warm(self.owner)))
             tasks += [asyncio.create_task(worker.run()) for worker in self._workers]
-            yield self
+            with presence.marked(self.settings.home):
+                yield self
         finally:
             for task in tasks:
                 task.cancel()
@@ -168,8 +174,9 @@ class App:
             for account in everyone:
                 self.jobs.add(db, account.id, INDEX_JOB)
                 self.jobs.add(db, account.id, READ_JOB)
-        self.jobs.hasten([INDEX_JOB, READ_JOB, *self._with_model])
+        self.jobs.hasten([INDEX_JOB, READ_JOB, courier.JOB, *self._with_model])
         self.jobs.revive(self.agenda.on_time)
+        self.jobs.revive(self.agenda.fetching)
 
     async def _prune(self, job: Job) -> timedelta | None:
         def prune() -> bool:

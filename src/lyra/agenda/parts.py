@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from datetime import datetime
 
-from sqlalchemy import Connection
-
 from lyra.agenda import briefing
 from lyra.agenda.briefing import Briefing
+from lyra.agenda.calendars import events, subscribing
+from lyra.agenda.calendars.forgettable import ForgettableCalendars
+from lyra.agenda.delivery.courier import Courier
 from lyra.agenda.forgettable import ForgettableReminders
-from lyra.agenda.inbox import Item
 from lyra.agenda.overview import Overview
 from lyra.agenda.reminders import book
 from lyra.agenda.reminders.book import Reminders
@@ -25,14 +25,6 @@ from lyra.store.receipts import Undo
 from lyra.store.worker import Handler
 
 
-class _Nowhere:
-    def has_channels(self, db: Connection, account: Account) -> bool:
-        return False
-
-    def queue(self, db: Connection, account: Account, item: Item) -> None:
-        return None
-
-
 class Agenda:
     def __init__(
         self,
@@ -44,8 +36,9 @@ class Agenda:
         clock: Clock,
     ) -> None:
         self.reminders = Reminders(jobs, clock)
-        self.outbox = _Nowhere()
-        self.overview = Overview(lambda *_: ())
+        self.outbox = Courier(store, jobs, settings, clock)
+        self.calendars = subscribing.Calendars(store, jobs, clock)
+        self.overview = Overview(events.between)
         self.briefing = Briefing(store, jobs, self.overview, self.outbox, now)
         self.listener = ReminderListener(
             store,
@@ -59,6 +52,8 @@ class Agenda:
         )
         self.undo: dict[str, Undo] = {book.RECEIPT: self.reminders.undo}
         self.forgettable: list[Forgettable] = [ForgettableReminders(self.reminders)]
+        self.forgettable.append(ForgettableCalendars(jobs))
+        self.fetching: dict[str, Handler] = {subscribing.JOB: self.calendars.run}
         # These touch only the database, so nothing that hangs can make a reminder late.
         self.on_time: dict[str, Handler] = {
             book.JOB: Nudging(store, self.reminders, self.outbox, clock).run,

@@ -6,13 +6,15 @@ from typing import Annotated
 import typer
 
 from lyra import __version__
-from lyra.cli import doctor, forget, serve, talk
+from lyra.cli import agenda, doctor, forget, remind, serve, talk
 from lyra.cli.options import EnvFile, Hosts, Leading, Ports
 from lyra.errors import LyraError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 for command in (serve.serve, talk.chat, talk.ask, talk.search, forget.forget, doctor.doctor):
     app.command()(command)
+app.command()(remind.remind)
+app.add_typer(agenda.agenda, name="agenda")
 
 
 @app.callback(invoke_without_command=True)

@@ -17,12 +17,16 @@ from lyra.server.bodies import CleanBodies
 from lyra.server.envelope import Envelope
 from lyra.server.routes import (
     agenda,
+    calendars,
+    channels,
     cortex,
     debug,
     facts,
     forget,
     health,
+    links,
     neomem,
+    nudges,
     page,
     perceive,
     recall,
@@ -57,9 +61,11 @@ def create_app(lyra: App) -> FastAPI:
 
     # Closed until opened: a new family of routes goes in this list.
     families = (relay, neomem, facts, receipts, cortex, debug, sessions, recall, forget, page)
-    for family in (*families, reminders, agenda, perceive):
+    for family in (*families, reminders, agenda, calendars, channels, nudges, perceive):
         api.include_router(family.router, dependencies=[Depends(signed_in)])
     api.include_router(health.router)
+    api.include_router(calendars.public)
+    api.include_router(links.router)
 
     @api.get("/", include_in_schema=False)
     def index() -> FileResponse:

@@ -2,6 +2,12 @@
 
 from lyra.store.schema.agenda import deliveries, inbox, preferences, questions, reminders
 from lyra.store.schema.base import metadata
+from lyra.store.schema.calendars import (
+    calendar_events,
+    calendar_forgotten,
+    calendar_times,
+    calendars,
+)
 from lyra.store.schema.journal import (
     accounts,
     items,
@@ -27,6 +33,10 @@ from lyra.store.schema.memory import (
 
 __all__ = [
     "accounts",
+    "calendar_events",
+    "calendar_forgotten",
+    "calendar_times",
+    "calendars",
     "deliveries",
     "fact_keys",
     "facts",

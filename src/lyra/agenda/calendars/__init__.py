@@ -1,0 +1,1 @@
+"""Reminders as an ICS feed, and the user's own calendars read from ICS."""

@@ -1,0 +1,56 @@
+"""Opening Lyra for a command that runs no jobs. It works with or without a running server."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lyra.cli.options import settings_for
+from lyra.cli.talk import show
+
+if TYPE_CHECKING:
+    from lyra.app import App
+
+Zone = Annotated[str | None, typer.Option("--tz", help="An IANA zone, such as Europe/Lisbon.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, as the API gives it.")]
+
+
+@contextmanager
+def opened(context: typer.Context, env_file: Path | None) -> Iterator["App"]:
+    from lyra.app import App
+
+    app = App(settings_for(context, env_file, quiet=True))
+    with closing(app.store):
+        yield app
+
+
+def local_now(app: "App", tz: str | None) -> datetime:
+    """A zone given to one command does not become the account's."""
+    from lyra.clock import localize
+    from lyra.language.clean import clean
+
+    return localize(app.clock(), clean(tz)) if tz else app.now(app.owner)
+
+
+def say(text: str) -> None:
+    show(f"{text}\n")
+
+
+def short(id_: str) -> str:
+    """Its end, since ids made at about the same time start alike."""
+    return id_[-6:]
+
+
+def has_id(id_: str, given: str) -> bool:
+    return len(given) >= 4 and (id_.startswith(given.lower()) or id_.endswith(given.lower()))
+
+
+def note_if_stopped(app: "App", consequence: str) -> None:
+    from lyra.agenda.presence import is_running
+
+    if not is_running(app.settings.home):
+        where = " on this machine" if app.settings.database_url else ""
+        typer.echo(f"Lyra is not running{where}, so {consequence}. Start her with: lyra", err=True)
