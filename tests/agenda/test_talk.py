@@ -56,6 +56,8 @@ def test_it_can_be_moved_snoozed_and_undone(api, clock):
     chat("make that 4pm")
     chat("no, make it 9:30")
     assert dues(api) == ["2027-03-10T21:30"]
+    chat("remind me at 6 instead")
+    assert dues(api) == ["2027-03-10T18:00"]
     chat("actually 4pm")
     assert dues(api) == ["2027-03-10T16:00"]
     moved = chat("move the Ada reminder to thursday")

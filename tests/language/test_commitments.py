@@ -182,7 +182,7 @@ PIECES = (
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=5), max_size=14).map(" ".join))
 def test_any_text_gives_short_titles_and_true_quotes(text):
     found = read(text)
-    for commitment in (*found.commitments, *found.doubtful):
+    for commitment in found.commitments:
         assert len(commitment.text) <= 100
         assert commitment.quote in text
         assert commitment.text or commitment.explicit

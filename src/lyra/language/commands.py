@@ -139,6 +139,8 @@ def look(message: str, now: datetime) -> Look | None:
 
 def change(message: str, now: datetime) -> Change | None:
     text = bare(message)
+    if re.search(r"\binstead\W*$", message[:LONGEST], re.I):
+        text = re.sub(r"^(?:remind|ping) me\b", "make it", text, flags=re.I)
     for act, form in _FORMS:
         if not (said := form.fullmatch(text)):
             continue

@@ -23,7 +23,7 @@ _PARTS = {
     "BYHOUR": r"(?:(?:1\d|2[0-3]|\d)(?:,|$))+",
     "BYMINUTE": r"(?:[1-5]?\d(?:,|$))+",
     "BYSETPOS": r"-?[1-5]",
-    "WKST": _DAY,
+    "WKST": "MO|TU|WE|TH|FR|SA|SU",
 }
 STEPS = {"HOURLY": timedelta(hours=1), "MINUTELY": timedelta(minutes=1)}
 _LONGEST_MONTH = [date(2000 + m // 12, m % 12 + 1, 1) - timedelta(1) for m in range(1, 13)]

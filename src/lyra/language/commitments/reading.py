@@ -14,21 +14,16 @@ from lyra.language.commitments.shapes import Commitment, Noticing
 MAX_CHARS = 8000
 MAX_COMMITMENTS = 8
 MAX_JUDGED = 24
-SURE, DOUBTFUL = 0.2, -1.0  # logarithms of the odds
+SURE = 0.2  # the logarithm of the odds
 
 
 def notice(text: str, now: datetime, embed: Embed | None) -> Noticing:
     """`now` is in the writer's zone. Without an embedder, the judge goes by the words alone."""
     message = Message(text[:MAX_CHARS], now)
     asked = requested(message)
-    sure, doubtful = list(asked), []
-    for commitment, odds in _judged(message, embed):
-        if odds > SURE:
-            sure.append(commitment)
-        elif odds > DOUBTFUL:
-            doubtful.append(commitment)
+    sure = [*asked, *(found for found, odds in _judged(message, embed) if odds > SURE)]
     sure.sort(key=lambda commitment: text.find(commitment.quote))
-    return Noticing(message.dates, bool(asked), _distinct(sure), _distinct(doubtful))
+    return Noticing(message.dates, bool(asked), _distinct(sure))
 
 
 def _judged(message: Message, embed: Embed | None) -> Iterator[tuple[Commitment, float]]:

@@ -25,4 +25,3 @@ class Noticing:
     dates: Sequence[When] = ()
     wants_reminder: bool = False  # it asks for a new one, perhaps without saying what or when
     commitments: Sequence[Commitment] = ()
-    doubtful: Sequence[Commitment] = ()  # too unsure to act on, but worth a model's opinion

@@ -121,6 +121,10 @@ def working_days(m: Match, scene: Scene) -> Piece | None:
 def bare(m: Match, scene: Scene) -> Piece | None:
     """An answer to "when?", or what a timer or a snooze is set for."""
     asked = scene.follows(r"(?:timer|alarm|reminder|snooze)(?: it| that| this)?|give me", m.start())
+    asked = asked or (
+        scene.follows("have|got|gave (?:me|us)", m.start())
+        and scene.precedes(r"(?: left)? to [a-z]", m.end())
+    )
     alone = scene.follows(r"^(?:(?:make it|make that|ok|about|maybe|like),?)?", m.start())
     alone = alone and scene.precedes(r",?(?: please| pls)?[.!? \n]{0,9}$", m.end())
     wanted = asked or alone or scene.precedes(r" timer\b", m.end())

@@ -10,7 +10,10 @@ from lyra.language.dates.reckoning import elapsed
 from lyra.language.dates.shapes import When
 
 _EARLY = re.compile(r"\b(?:wake|waking|alarm|get up|be up|breakfast|sunrise)\b")
-_LATE = re.compile(r"\b(?:dinner|supper|drinks|party|concert|gig|movie|pub|bed|bedtime)\b")
+_LATE = re.compile(
+    r"\b(?:dinner|supper|drinks|party|concert|gig|movie|pub|bed|bedtime|table|restaurant|shuts"
+    r"|closes)\b"
+)
 _BRIEF = {"HOURLY": timedelta(hours=1), "MINUTELY": timedelta(minutes=1)}
 
 

@@ -186,7 +186,7 @@ def bare_hour(m: Match, scene: Scene) -> Piece | None:
 def _is_a_count(m: Match, scene: Scene) -> bool:
     """As in "a table for 2 tonight" and "buy 3 tomorrow"."""
     seats = r"(?:table|reservation|dinner|lunch|room|tickets?|cooking) for|party of"
-    things = r"have|has|got|buy|need|take|get|order|bring|make|only|all|another|these|those"
+    things = r"have|has|got|buy|need|take|get|order|bring|make|only|all|another|these|those|turns?"
     return bool(scene.follows(f"{seats}|{things}", m.start()))
 
 

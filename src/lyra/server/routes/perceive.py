@@ -6,7 +6,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from lyra.clock import localize
-from lyra.language.commands import without_warning
+from lyra.language.commands import warning, without_warning
 from lyra.language.commitments import Kind, notice
 from lyra.language.dates import When
 from lyra.server.access import Lyra, Who
@@ -51,7 +51,7 @@ def perceive(body: Said, lyra: Lyra, account: Who) -> Perceived:
     found = notice(without_warning(body.text), now, lyra.minilm.at_hand())
     return Perceived(
         dates=[_date(when.text, when) for when in found.dates],
-        wants_reminder=found.wants_reminder,
+        wants_reminder=found.wants_reminder or bool(warning(body.text, now)),
         reminders=[
             Noticed(
                 **vars(_date(c.text, c.when)),
