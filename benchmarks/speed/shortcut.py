@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from benchmarks.speed.filler import Chat
 from lyra.language.traits import Trait
-from lyra.memory.slicing import sliced
+from lyra.slicing import sliced
 from lyra.store.items import Item
 
 ROWS_A_STATEMENT = 1000

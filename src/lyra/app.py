@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from lyra.agenda import presence
 from lyra.agenda.delivery import courier
+from lyra.agenda.notebook import Notebook
 from lyra.agenda.parts import Agenda
 from lyra.clock import Clock, localize, system_clock
 from lyra.custody import Forgetting
@@ -22,7 +23,7 @@ from lyra.llm.gateway import Gateway
 from lyra.llm.minilm import MiniLM
 from lyra.llm.protocol import Backend
 from lyra.llm.remote_embedder import RemoteEmbedder
-from lyra.memory import summaries
+from lyra.memory import privacy, summaries
 from lyra.memory.facts import Facts, reader, submissions
 from lyra.memory.facts.reader import Reader
 from lyra.memory.facts.submissions import Submissions
@@ -74,10 +75,23 @@ class App:
             self.store, self.jobs, self.facts, self.reader, settings, clock
         )
         self.agenda = Agenda(self.store, self.jobs, settings, self.minilm.at_hand, self.now, clock)
-        self.undoing = Undoing({reader.RECEIPT: self.reader.undo, **self.agenda.undo})
-        self.journal = Journal(self.store, self.jobs, [self.undoing.take_back, self.facts.withdraw])
+        self.notebook = Notebook(self.store, self.jobs, privacy.seal, self.minilm.at_hand, clock)
+        self.undoing = Undoing(
+            {reader.RECEIPT: self.reader.undo, **self.agenda.undo, **self.notebook.undo}
+        )
+        self.journal = Journal(
+            self.store,
+            self.jobs,
+            [self.undoing.take_back, self.facts.withdraw],
+            self.notebook.is_private,
+        )
         self.forgetting = Forgetting(
-            self.store, self.jobs, self.facts, self.reader, clock, self.agenda.forgettable
+            self.store,
+            self.jobs,
+            self.facts,
+            self.reader,
+            clock,
+            [*self.agenda.forgettable, *self.notebook.forgettable],
         )
         self.indexer = Indexer(self.store, self.embedder)
         self.recall = Recall(self.store, self.embedder, self.indexer)
@@ -157,12 +171,15 @@ class App:
         reminders = self.agenda.listener
         listeners: dict[str, Listener] = {
             "forget": ForgetListener(self.store, self.forgetting),  # no other may act on a request
+            **self.notebook.commands,
+            **self.notebook.listeners,
             "reminders": reminders.listen,
             "nudges": reminders.bring_up,
             "facts": self.reader.listen,
         }
         unrecorded: dict[str, Listener] = {
             "forget": off_the_record,
+            **self.notebook.off_the_record,
             "reminders": reminders.off_the_record,
         }
         return Listening(self.store, listeners, unrecorded)

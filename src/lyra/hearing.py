@@ -43,6 +43,9 @@ class Outcome:
     kept: bool = True  # whether that reply joins the journal
     aside: str | None = None  # added to her reply, word for word
     local_only: bool = False  # the words come from something that is
+    private: bool = False  # the message itself is, so the whole turn must stay local
+    background: str | None = None  # for the prompt: what is known on the matter at hand
+    favoured: Sequence[str] = ()  # ids of the things that recall should lean towards
     sources: Sequence[str] = ()  # the ids of the messages that they come from
     review: Callable[[str], str | None] | None = None  # of a model's reply; gives a correction
     given: Callable[[Connection], object] | None = None  # called once the aside has been shown

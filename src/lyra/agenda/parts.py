@@ -10,6 +10,7 @@ from lyra.agenda.calendars.forgettable import ForgettableCalendars
 from lyra.agenda.delivery.courier import Courier
 from lyra.agenda.forgettable import ForgettableReminders
 from lyra.agenda.overview import Overview
+from lyra.agenda.projects.standing import stalled
 from lyra.agenda.reminders import book
 from lyra.agenda.reminders.book import Reminders
 from lyra.agenda.reminders.listener import ReminderListener
@@ -39,7 +40,7 @@ class Agenda:
         self.outbox = Courier(store, jobs, settings, clock)
         self.calendars = subscribing.Calendars(store, jobs, clock)
         self.overview = Overview(events.between)
-        self.briefing = Briefing(store, jobs, self.overview, self.outbox, now)
+        self.briefing = Briefing(store, jobs, self.overview, self.outbox, now, [stalled])
         self.listener = ReminderListener(
             store,
             self.reminders,

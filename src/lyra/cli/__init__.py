@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from lyra import __version__
-from lyra.cli import agenda, doctor, forget, remind, serve, talk
+from lyra.cli import agenda, doctor, forget, projects, remind, serve, talk
 from lyra.cli.options import EnvFile, Hosts, Leading, Ports
 from lyra.errors import LyraError
 
@@ -15,6 +15,7 @@ for command in (serve.serve, talk.chat, talk.ask, talk.search, forget.forget, do
     app.command()(command)
 app.command()(remind.remind)
 app.add_typer(agenda.agenda, name="agenda")
+app.add_typer(projects.app, name="project")
 
 
 @app.callback(invoke_without_command=True)

@@ -2,7 +2,7 @@
 
 import hmac
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, delete, insert, select, update
@@ -11,7 +11,7 @@ from lyra.clock import localize
 from lyra.language.questions import asks_about_own_life
 from lyra.language.traits import Trait
 from lyra.memory import sessions
-from lyra.memory.slicing import sliced
+from lyra.slicing import sliced
 from lyra.store import Store, items, new_id
 from lyra.store.accounts import Account
 from lyra.store.jobs import Jobs
@@ -80,10 +80,20 @@ def first(db: Connection, account: Account, session_id: str) -> Entry | None:
     return next(iter(read(db, query)), None)
 
 
+IsPrivate = Callable[[Connection, Account, str, str, datetime], bool]  # session, text and time
+
+
 class Journal:
     """Writes join the caller's transaction, so a message and what is made of it land together."""
 
-    def __init__(self, store: Store, jobs: Jobs, on_leaving: Sequence[OnLeaving] = ()) -> None:
+    def __init__(
+        self,
+        store: Store,
+        jobs: Jobs,
+        on_leaving: Sequence[OnLeaving] = (),
+        is_private: IsPrivate | None = None,
+    ) -> None:
+        self._is_private = is_private
         self._store = store
         self._on_leaving = on_leaving
         self._jobs = jobs
@@ -97,6 +107,11 @@ class Journal:
         before = tip = next(iter(branch(db, account, session_id, last=1)), None)
         added = []
         for message in new:
+            # Settled here, before any job can send it anywhere.
+            if self._is_private and self._is_private(
+                db, account, session_id, message.content, message.at
+            ):
+                message = replace(message, local_only=True)
             tip = Entry(
                 **vars(message),
                 id=new_id(),

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from sqlalchemy import Connection, and_, func, select, update
 
 from lyra.store.accounts import Account
+from lyra.store.batches import batches
 from lyra.store.locality import LOCAL
 from lyra.store.schema import facts, items, messages, sessions, statements, turn_memories, turns
 from lyra.store.vectors import WITHHELD
@@ -12,11 +13,27 @@ from lyra.store.vectors import WITHHELD
 
 def set_local_only(db: Connection, account: Account, session_id: str, local_only: bool) -> None:
     """Turning it on also covers replies elsewhere that have drawn on the session."""
-    mine = messages.c.account_id == account.id
     this = and_(sessions.c.account_id == account.id, sessions.c.id == session_id)
     db.execute(update(sessions).where(this).values(local_only=local_only))
-    touched = {session_id}
-    while local_only:
+    _follow(db, account, {session_id}, spread=local_only)
+
+
+def seal(db: Connection, account: Account, message_ids: Collection[str]) -> None:
+    """Make single messages local only, with her replies to them and what drew on them."""
+    touched: set[str] = set()
+    for some in batches(message_ids):
+        replies = messages.c.parent_id.in_(some) & (messages.c.role == "assistant")
+        these = update(messages).where(
+            messages.c.account_id == account.id, messages.c.id.in_(some) | replies
+        )
+        touched.update(db.scalars(these.values(local_only=True).returning(messages.c.session_id)))
+    _follow(db, account, touched, spread=True)
+
+
+def _follow(db: Connection, account: Account, touched: set[str], *, spread: bool) -> None:
+    """Bring all that was made from these sessions into line with their messages."""
+    mine = messages.c.account_id == account.id
+    while spread:
         # A reply that quoted it, and all later replies, which had that one in their history.
         drawing = db.execute(
             select(turns.c.session_id, func.min(turns.c.at))

@@ -29,6 +29,7 @@ from lyra.server.routes import (
     nudges,
     page,
     perceive,
+    projects,
     recall,
     receipts,
     relay,
@@ -60,8 +61,13 @@ def create_app(lyra: App) -> FastAPI:
     api.add_middleware(Envelope)
 
     # Closed until opened: a new family of routes goes in this list.
-    families = (relay, neomem, facts, receipts, cortex, debug, sessions, recall, forget, page)
-    for family in (*families, reminders, agenda, calendars, channels, nudges, perceive):
+    families = (
+        *(relay, cortex, perceive, receipts, sessions, debug, page),
+        *(neomem, facts, recall, forget),
+        *(reminders, agenda, calendars, channels, nudges),
+        projects,
+    )
+    for family in families:
         api.include_router(family.router, dependencies=[Depends(signed_in)])
     api.include_router(health.router)
     api.include_router(calendars.public)

@@ -9,7 +9,7 @@ from lyra.memory import graph, privacy
 from lyra.memory.facts import queries
 from lyra.memory.facts.history import versions
 from lyra.memory.facts.shapes import Version
-from lyra.memory.slicing import sliced
+from lyra.slicing import sliced
 from lyra.store import items, receipts
 from lyra.store.accounts import Account
 from lyra.store.items import Item

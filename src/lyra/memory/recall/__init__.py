@@ -54,22 +54,24 @@ class Recall:
         local_only: bool = False,
         effort: Effort | None = None,
         among: Collection[str] | None = None,
+        favoured: Collection[str] = (),
     ) -> Recalled:
         """Best first, one hit a message.
 
         `now` is in the user's zone. `earlier` is the exchange that the text follows, `without`
         holds ids to pass over, and `local_only` keeps the text from a cloud embedder. With
-        `among`, only the things of those ids are searched, whatever their scope.
+        `among`, only the things of those ids are searched, whatever their scope. Those that are
+        `favoured` get a lift.
         """
         effort = effort or Effort(each=max(Effort.each, limit))
         pool, degraded = await self.candidates(
-            account, text, now, effort, kinds, earlier, without, local_only, among
+            account, text, now, effort, kinds, earlier, without, local_only, among, favoured
         )
         # What replaced a hit may be a fact, so it is fetched only where any kind will do.
         present = not kinds and among is None and bool(pool.query.kinds & {"present", "request"})
 
         def hits() -> list[Memory]:
-            ranked = rank(pool, fitted()[pool.profile], limit, kinds)
+            ranked = rank(pool, fitted()[pool.profile], limit, kinds, frozenset(favoured))
             with self._store.read() as db:
                 return with_standing(db, ranked, now.date(), present=present, keep=without)[:limit]
 
@@ -86,6 +88,7 @@ class Recall:
         without: Collection[str] = (),
         local_only: bool = False,
         among: Collection[str] | None = None,
+        favoured: Collection[str] = (),
     ) -> tuple[Pool, str | None]:
         """What `search` ranks, and why only keywords could be used, if so."""
         areas = embedding = degraded = None
@@ -118,7 +121,9 @@ class Recall:
         def pool() -> Pool:
             with self._store.read() as db:
                 engine = self._store.engine
-                found = gather(db, engine, catalog, query, embedding, effort, kinds, without, among)
+                found = gather(
+                    db, engine, catalog, query, embedding, effort, kinds, without, among, favoured
+                )
             return Pool(found, query, embedding, areas)
 
         return await asyncio.to_thread(pool), degraded

@@ -45,6 +45,7 @@ def gather(
     kinds: Collection[str] | None,
     without: Collection[str],
     among: Collection[str] | None = None,
+    favoured: Collection[str] = (),
 ) -> Found:
     account_id = catalog.account_id
     asked = [*query.emphasis, *query.stand_ins]
@@ -67,6 +68,7 @@ def gather(
     matched = wide if among is None and (not kinds or "message" in kinds) else effort.postings
     by_words = engine.match(db, account_id, searched, matched) if searched else []
     only = None if among is None else items.ids_of(db, among)
+    close = items.ids_of(db, favoured)
     by_date = []
     if query.period:
         start, end = query.period
@@ -79,6 +81,10 @@ def gather(
         if embedding:
             nearest = catalog.nearest(embedding.plain, allowed, exact=effort.exact)
             matches.append(catalog.pick(nearest, effort.each, secondary, allowed))
+        if embedding and close:  # in a large store they might otherwise not be looked at
+            theirs = allowed & catalog.allowed(None, close)
+            nearest = catalog.nearest(embedding.plain, theirs)
+            matches.append(catalog.pick(nearest, effort.seeds, 0, theirs))
         dated = [catalog.pick(ids, effort.each, secondary, allowed) for ids in by_date]
     seeds = [item_id for ids in matches for item_id in ids[: effort.seeds]]
     ids = set(search.neighbours(db, seeds, 2)).union(*matches, *dated)

@@ -8,7 +8,7 @@ from datetime import datetime
 from lyra.language import questions
 from lyra.language.periods import periods
 from lyra.language.terms import fold, terms, words
-from lyra.memory.slicing import span
+from lyra.slicing import span
 
 MAX_CHARS = 1000
 MAX_TERMS = 48

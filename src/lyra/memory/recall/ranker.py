@@ -20,6 +20,7 @@ RIVALS = 10  # how far down the list conflicting remarks are put in order
 RESTATED, CHANGED = 0.7, 0.38  # cosines: the same remark again; or near it, and says "now"
 MOST_LIFT = 4.0  # a remark further behind than this is about something else
 LITERAL = 8.0  # added to the score of a hit that has all the bare words searched for
+FAVOUR = 2.0  # for the project at hand: it settles a near tie, and hides no clear answer
 Table = Mapping[str, Mapping[str, float]]  # kind of query -> name -> weight
 
 
@@ -43,7 +44,13 @@ def _summed(table: Table, kinds: Collection[str], names: Collection[str]) -> Sco
     return np.array([sum(row.get(name, 0.0) for row in rows) for name in names])
 
 
-def rank(pool: Pool, weights: Weights, limit: int, kinds: Collection[str] | None) -> list[Memory]:
+def rank(
+    pool: Pool,
+    weights: Weights,
+    limit: int,
+    kinds: Collection[str] | None,
+    favoured: Collection[str] = (),
+) -> list[Memory]:
     if not pool.size:
         return []
     query = pool.query
@@ -62,7 +69,8 @@ def rank(pool: Pool, weights: Weights, limit: int, kinds: Collection[str] | None
 
     # An embedder makes little of a rare name or another script, so bare words are taken literally.
     literal = complete & ({"lookup", "remark"} <= query.kinds)
-    shares = np.column_stack([shares, LITERAL * literal])
+    theirs = np.array([item.ref in favoured for item in pool.items])
+    shares = np.column_stack([shares, LITERAL * literal, FAVOUR * theirs])
     scores = shares.sum(axis=1)
     relevant |= literal
     relevant &= bool(query.words or query.period) and "small_talk" not in query.kinds
@@ -72,7 +80,9 @@ def rank(pool: Pool, weights: Weights, limit: int, kinds: Collection[str] | None
 
     memories = []
     for row in rows:
-        parts = zip((*SIGNALS, "has_every_word"), shares[row].tolist(), strict=True)
+        parts = zip(
+            (*SIGNALS, "has_every_word", "project_at_hand"), shares[row].tolist(), strict=True
+        )
         why = {name: share for name, share in parts if abs(share) >= SHOWN_SHARE}
         score, wanted = float(scores[row]), bool(relevant[row])
         if row in lifts:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from lyra.clock import zone
 from lyra.errors import InvalidInput
 from lyra.server.access import Lyra, Who
-from lyra.server.shapes import Content, Hit, Zone
+from lyra.server.shapes import Content, Hit, Name, Zone
 
 router = APIRouter(prefix="/api", tags=["memory"])
 
@@ -18,6 +18,7 @@ class Query(BaseModel):
     query: Content
     top_k: int = Field(10, ge=1, le=1000)
     kinds: list[Literal["message", "fact", "note", "document"]] | None = None
+    project: Name | None = Field(None, description="An id or name; what is its own is favoured")
     tz: Zone | None = None
 
 
@@ -33,5 +34,8 @@ async def recall(body: Query, lyra: Lyra, account: Who) -> Results:
         raise InvalidInput("The query is empty.")
     tz = zone(body.tz or await asyncio.to_thread(lyra.turns.zone, account, None))
     now = lyra.clock().astimezone(tz)
-    found = await lyra.recall.search(account, body.query, body.top_k, now=now, kinds=body.kinds)
+    favoured = await asyncio.to_thread(lyra.notebook.things_of, account, body.project)
+    found = await lyra.recall.search(
+        account, body.query, body.top_k, now=now, kinds=body.kinds, favoured=favoured
+    )
     return Results(results=[Hit(**m.shown(tz)) for m in found.memories], degraded=found.degraded)

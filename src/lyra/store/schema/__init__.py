@@ -30,6 +30,14 @@ from lyra.store.schema.memory import (
     summaries,
     unread,
 )
+from lyra.store.schema.projects import (
+    decisions,
+    project_messages,
+    project_reminders,
+    project_sessions,
+    projects,
+    tasks,
+)
 
 __all__ = [
     "accounts",
@@ -37,6 +45,7 @@ __all__ = [
     "calendar_forgotten",
     "calendar_times",
     "calendars",
+    "decisions",
     "deliveries",
     "fact_keys",
     "facts",
@@ -48,6 +57,10 @@ __all__ = [
     "messages",
     "metadata",
     "preferences",
+    "project_messages",
+    "project_reminders",
+    "project_sessions",
+    "projects",
     "questions",
     "receipts",
     "relations",
@@ -56,6 +69,7 @@ __all__ = [
     "statements",
     "submissions",
     "summaries",
+    "tasks",
     "turn_memories",
     "turns",
     "unread",

@@ -42,7 +42,7 @@ def _fit(turn: TurnContext, limits: Limits) -> Composed:
         lines = "\n".join(map(fact_line, profile))
         system = f"{system}\n\n{render('profile', facts=lines)}".strip()
     private_profile = any(fact.local_only for fact in profile)
-    news = _news(turn, limits, room // 6)
+    news = _news(turn, limits, room // 5)
     room -= count_tokens(system) + count_tokens(news)
     for_recall = min(room // 4, 300 if limits.small else 1500)
     room -= for_recall
@@ -95,10 +95,14 @@ def _profile(turn: TurnContext, limits: Limits, tokens: int) -> list[Fact]:
 
 
 def _news(turn: TurnContext, limits: Limits, tokens: int) -> str:
-    if not turn.noticed.news or (turn.noticed.local_only and not limits.local):
+    if turn.noticed.local_only and not limits.local:
         return ""
-    lines = "\n".join(f"- {' '.join(news.split())}" for news in turn.noticed.news)
-    return render("receipts", small=limits.small, receipts=shorten(lines, tokens))
+    parts = []
+    if notes := "\n".join(o.background for o in turn.noticed.outcomes if o.background):
+        parts.append(render("background", notes=shorten(notes, tokens // 2)))
+    if lines := "\n".join(f"- {' '.join(news.split())}" for news in turn.noticed.news):
+        parts.append(render("receipts", small=limits.small, receipts=shorten(lines, tokens // 2)))
+    return "\n".join(parts)
 
 
 def _ending(turn: TurnContext) -> list[Message]:

@@ -17,6 +17,7 @@ async def perceive(turn: TurnContext) -> None:
         local_only=turn.local_only,
         off_the_record=off,
     )
+    turn.local_only |= any(outcome.private for outcome in turn.noticed.outcomes)
     if off and asks_for_it(turn.message.content):
         turn.noticed.outcomes.append(Outcome(aside=CONFIRMATION))
     turn.trace.current.degraded = "; ".join(turn.noticed.failures) or None

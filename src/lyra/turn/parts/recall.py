@@ -30,6 +30,7 @@ async def _long_term(turn: TurnContext) -> None:
         CONSIDERED,
         now=turn.now,
         earlier=[entry.content for entry in last],
+        favoured=[ref for outcome in turn.noticed.outcomes for ref in outcome.favoured],
         without=[turn.message.id],
         local_only=turn.local_only or any(e.local_only for e in (*last, turn.message)),
     )

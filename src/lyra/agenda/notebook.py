@@ -1,0 +1,65 @@
+"""The parts of the notebook, put together for `app.py`."""
+
+from collections.abc import Callable
+from datetime import datetime
+
+from sqlalchemy import Connection
+
+from lyra.agenda.projects import book, queries
+from lyra.agenda.projects.book import Projects, Seal
+from lyra.agenda.projects.forgettable import ForgettableProjects
+from lyra.agenda.projects.listener import ProjectListener
+from lyra.agenda.projects.standing import NotesOf
+from lyra.clock import Clock
+from lyra.hearing import Listener
+from lyra.language.claims import Embed
+from lyra.store import Store
+from lyra.store.accounts import Account
+from lyra.store.forgettable import Forgettable
+from lyra.store.jobs import Jobs
+from lyra.store.receipts import Undo
+
+
+class Notebook:
+    def __init__(
+        self, store: Store, jobs: Jobs, seal: Seal, embed: Callable[[], Embed | None], clock: Clock
+    ) -> None:
+        self._store = store
+        self.projects = Projects(store, seal, clock, on_sealed=[])
+        self.notes_of: NotesOf = lambda *_: ()
+        projects = ProjectListener(store, self.projects, self.notes_of, embed)
+        # The first to know a command gives the reply.
+        self.commands: dict[str, Listener] = {
+            "project commands": projects.obey,
+        }
+        self.listeners: dict[str, Listener] = {"projects": projects.listen}
+        self.off_the_record: dict[str, Listener] = {
+            "projects": projects.off_the_record,
+        }
+        self.undo: dict[str, Undo] = {
+            book.RECEIPT: self.projects.undo,
+        }
+        self.forgettable: list[Forgettable] = [
+            ForgettableProjects(self.projects),
+        ]
+
+    def things_of(self, account: Account, project: str | None) -> list[str]:
+        """The ids of its messages and notes."""
+        if not project:
+            return []
+        with self._store.read() as db:
+            its = queries.get(db, account, project).id
+            notes = [note.id for note in self.notes_of(db, account, its)]
+            return [*db.scalars(queries.talk_of(account, its)), *notes]
+
+    def is_private(
+        self, db: Connection, account: Account, session_id: str, text: str, at: datetime
+    ) -> bool:
+        """Whether a message that is about to be stored is on a local-only project."""
+        private = [project for project in queries.every(db, account) if project.local_only]
+        if not private:
+            return False
+        return (
+            bool(queries.named_in(private, text))
+            or queries.at_hand(db, account, session_id, text, at) in private
+        )

@@ -1,0 +1,1 @@
+"""Projects, with their decisions and tasks, and the talk about them."""
