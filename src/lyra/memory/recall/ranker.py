@@ -76,7 +76,11 @@ def rank(
     relevant &= bool(query.words or query.period) and "small_talk" not in query.kinds
 
     rows = _distinct(pool, np.lexsort((-pool.at, -scores)).tolist(), max(limit, RIVALS), kinds)
-    lifts = _lift_newer(pool, rows[:RIVALS], scores) if query.kinds & {"present", "request"} else {}
+    lifts = (
+        _lift_newer(pool, rows[:RIVALS], scores, theirs.tolist())
+        if query.kinds & {"present", "request"}
+        else {}
+    )
 
     memories = []
     for row in rows:
@@ -109,7 +113,9 @@ def _distinct(pool: Pool, rows: list[int], limit: int, kinds: Collection[str] | 
     return kept
 
 
-def _lift_newer(pool: Pool, rows: list[int], scores: Scores) -> dict[int, tuple[int, float]]:
+def _lift_newer(
+    pool: Pool, rows: list[int], scores: Scores, favoured: list[bool]
+) -> dict[int, tuple[int, float]]:
     """For each remark that may replace one ranked above it: that one, and what it takes to pass."""
     told = [row for row in rows if not pool.items[row].traits & (Trait.HERS | Trait.ONLY_ASKS)]
     lifts: dict[int, tuple[int, float]] = {}
@@ -118,7 +124,8 @@ def _lift_newer(pool: Pool, rows: list[int], scores: Scores) -> dict[int, tuple[
         to_pass = {
             older: scores[older] + lifts.get(older, (0, 0.0))[1] - scores[row] + SHOWN_SHARE
             for older in in_order[:index]
-            if _may_replace(pool, row, older, scores[older] - scores[row])
+            if favoured[row] >= favoured[older]  # news of another project replaces nothing here
+            and _may_replace(pool, row, older, scores[older] - scores[row])
         }
         rival = max(to_pass, key=to_pass.__getitem__, default=None)
         if rival is not None and to_pass[rival] > SHOWN_SHARE / 2:
