@@ -5,6 +5,11 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
+from lyra.agenda.notes.book import RECEIPT as NOTE_RECEIPT
+from lyra.agenda.notes.book import Notes
+from lyra.agenda.notes.forgettable import ForgettableNotes
+from lyra.agenda.notes.listener import NoteListener
+from lyra.agenda.notes.queries import of_project
 from lyra.agenda.projects import book, queries
 from lyra.agenda.projects.book import Projects, Seal
 from lyra.agenda.projects.forgettable import ForgettableProjects
@@ -25,22 +30,28 @@ class Notebook:
         self, store: Store, jobs: Jobs, seal: Seal, embed: Callable[[], Embed | None], clock: Clock
     ) -> None:
         self._store = store
-        self.projects = Projects(store, seal, clock, on_sealed=[])
-        self.notes_of: NotesOf = lambda *_: ()
+        self.projects = Projects(store, seal, clock, on_sealed=[self._seal_notes])
+        self.notes = Notes(store, jobs, self.projects, seal, clock)
+        self.notes_of: NotesOf = of_project
+        notes = NoteListener(store, self.notes, self.projects)
         projects = ProjectListener(store, self.projects, self.notes_of, embed)
         # The first to know a command gives the reply.
         self.commands: dict[str, Listener] = {
+            "note commands": notes.obey,
             "project commands": projects.obey,
         }
         self.listeners: dict[str, Listener] = {"projects": projects.listen}
         self.off_the_record: dict[str, Listener] = {
+            "notes": notes.off_the_record,
             "projects": projects.off_the_record,
         }
         self.undo: dict[str, Undo] = {
             book.RECEIPT: self.projects.undo,
+            NOTE_RECEIPT: self.notes.undo,
         }
         self.forgettable: list[Forgettable] = [
             ForgettableProjects(self.projects),
+            ForgettableNotes(self.notes),
         ]
 
     def things_of(self, account: Account, project: str | None) -> list[str]:
@@ -63,3 +74,6 @@ class Notebook:
             bool(queries.named_in(private, text))
             or queries.at_hand(db, account, session_id, text, at) in private
         )
+
+    def _seal_notes(self, db: Connection, account: Account, project_id: str) -> None:
+        self.notes.seal_project(db, account, project_id)

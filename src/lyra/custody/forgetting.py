@@ -161,7 +161,8 @@ class Forgetting:
             self._facts.unsay(db, account, statement_ids)
         for waiting in batches(found.id for found in plan.submissions):
             db.execute(delete(submissions).where(submissions.c.id.in_(waiting)))
-        standing = {row.id for row in among(db, select(facts.c.id), facts.c.id, plan.refs)}
+        partly = (facts.c.id, schema.notes.c.id)  # these may lose a part and stay
+        standing = {row.id for id_ in partly for row in among(db, select(id_), id_, plan.refs)}
         erasing.drop_pointers(db, account, plan.refs - standing)
         erasing.remove_messages(db, self._jobs, account, plan)
         erasing.mend_sessions(db, account, plan, spared)

@@ -6,8 +6,17 @@ from sqlalchemy import Connection, and_, func, select, update
 
 from lyra.store.accounts import Account
 from lyra.store.batches import batches
-from lyra.store.locality import LOCAL
-from lyra.store.schema import facts, items, messages, sessions, statements, turn_memories, turns
+from lyra.store.locality import LOCAL, LOCAL_NOTE
+from lyra.store.schema import (
+    facts,
+    items,
+    messages,
+    notes,
+    sessions,
+    statements,
+    turn_memories,
+    turns,
+)
 from lyra.store.vectors import WITHHELD
 
 
@@ -43,8 +52,15 @@ def _follow(db: Connection, account: Account, touched: set[str], *, spread: bool
             .where(mine, LOCAL, messages.c.session_id != turns.c.session_id)
             .group_by(turns.c.session_id)
         ).all()
+        on_notes = db.execute(
+            select(turns.c.session_id, func.min(turns.c.at))
+            .join(turn_memories, turn_memories.c.turn_id == turns.c.id)
+            .join(notes, notes.c.id == turn_memories.c.ref)
+            .where(notes.c.account_id == account.id, LOCAL_NOTE)
+            .group_by(turns.c.session_id)
+        ).all()
         marked = 0
-        for other, since in drawing:
+        for other, since in (*drawing, *on_notes):
             replies = and_(messages.c.session_id == other, messages.c.role == "assistant")
             unmarked = update(messages).where(mine, replies, ~messages.c.local_only)
             marked += db.execute(
@@ -60,6 +76,7 @@ def _follow(db: Connection, account: Account, touched: set[str], *, spread: bool
         .values(local_only=its_own)
     )
     _mark_facts(db, account, touched)
+    _mark_notes(db, account)
     released = and_(items.c.embedded_by.startswith(WITHHELD), ~items.c.local_only)
     db.execute(
         update(items).where(items.c.account_id == account.id, released).values(embedded_by="")
@@ -79,6 +96,13 @@ def _mark_facts(db: Connection, account: Account, session_ids: Collection[str]) 
     db.execute(update(facts).where(facts.c.id.in_(affected)).values(local_only=local))
     its_own = select(facts.c.local_only).where(facts.c.id == items.c.ref).scalar_subquery()
     db.execute(update(items).where(items.c.ref.in_(affected)).values(local_only=its_own))
+
+
+def _mark_notes(db: Connection, account: Account) -> None:
+    mine = select(notes.c.id).where(notes.c.account_id == account.id)
+    for local, which in ((True, LOCAL_NOTE), (False, ~LOCAL_NOTE)):
+        wrong = update(items).where(items.c.ref.in_(mine.where(which)), items.c.local_only != local)
+        db.execute(wrong.values(local_only=local))
 
 
 def local_digests(db: Connection, account: Account, digests: Collection[bytes]) -> set[bytes]:

@@ -26,6 +26,7 @@ from lyra.server.routes import (
     health,
     links,
     neomem,
+    notes,
     nudges,
     page,
     perceive,
@@ -66,6 +67,7 @@ def create_app(lyra: App) -> FastAPI:
         *(neomem, facts, recall, forget),
         *(reminders, agenda, calendars, channels, nudges),
         projects,
+        notes,
     )
     for family in families:
         api.include_router(family.router, dependencies=[Depends(signed_in)])

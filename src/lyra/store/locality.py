@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, exists
 
-from lyra.store.schema import messages, sessions
+from lyra.store.schema import messages, note_sources, notes, sessions
 
 _IN_LOCAL_SESSION = exists().where(
     sessions.c.account_id == messages.c.account_id,
@@ -12,6 +12,9 @@ _IN_LOCAL_SESSION = exists().where(
     sessions.c.local_only,
 )
 LOCAL = messages.c.local_only | _IN_LOCAL_SESSION
+LOCAL_NOTE = notes.c.local_only | exists().where(
+    note_sources.c.note_id == notes.c.id, messages.c.id == note_sources.c.message_id, LOCAL
+)
 
 
 def said_locally(message_id: ColumnElement[Any]) -> ColumnElement[bool]:

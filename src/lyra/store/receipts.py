@@ -1,13 +1,14 @@
 """Receipts: code's own report of what it changed, each with a way back."""
 
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
-from lyra.errors import NotFound
+from lyra.errors import Conflict, NotFound
 from lyra.store.accounts import Account
 from lyra.store.ids import new_id
 from lyra.store.schema import messages, receipts
@@ -91,5 +92,6 @@ class Undoing:
         theirs = receipts.c.message_id.in_(message_ids)
         for receipt in reversed(_read(db, account, theirs)):
             if _read(db, account, receipts.c.id == receipt.id):
-                self.undo(db, account, receipt.id)
+                with suppress(Conflict):  # what was built on since then stays
+                    self.undo(db, account, receipt.id)
         db.execute(delete(receipts).where(theirs))

@@ -17,6 +17,8 @@ def quote(memory: Memory, now: datetime, *, user: str = "the user", lyra: str = 
     speaker = lyra if item.role == "assistant" else item.name or user
     said = day(datetime.fromtimestamp(item.at, now.tzinfo))
     line = f'- On {said}, {speaker} said: "{item.text}"'
+    if item.kind == "note":
+        line = f'- A note, last changed on {said}: "{item.text}"'
     if memory.outdated:
         stale = "; ".join(memory.outdated)
         whole = len(stale) > 0.7 * len(item.text)

@@ -30,6 +30,7 @@ from lyra.store.schema.memory import (
     summaries,
     unread,
 )
+from lyra.store.schema.notes import note_revisions, note_sources, notes
 from lyra.store.schema.projects import (
     decisions,
     project_messages,
@@ -56,6 +57,9 @@ __all__ = [
     "marks",
     "messages",
     "metadata",
+    "note_revisions",
+    "note_sources",
+    "notes",
     "preferences",
     "project_messages",
     "project_reminders",

@@ -1,0 +1,1 @@
+"""Notes: Markdown with titles, tags and revisions."""
