@@ -59,6 +59,7 @@ def test_a_note_comes_back_after_a_restart(make_api, database_url, model):
     [
         ("Can you note that Bo’s bin is green?", Command("make", text="Bo’s bin is green")),
         ("make a note: why is it slow?", Command("make", text="why is it slow?")),
+        ("take a note, bins go out early", Command("make", text="bins go out early")),
         ("jot down Sam likes figs", Command("make", text="Sam likes figs")),
         ("new note called Trip:\n- tent\n- map", Command("make", "Trip", "- tent\n- map")),
         ("add figs to my notes", Command("make", text="figs", mine=True)),

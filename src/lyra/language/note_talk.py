@@ -59,7 +59,7 @@ _MAKES = _forms(
     rf"|about) (?P<topic>[^\n:]{{1,80}}?)))?{_THEN}",
     rf"{_LEAD}(?:(?:note|jot|write|take) (?:(?:this|that) )?down|note this|(?:save|keep) this as a"
     rf" note(?: {_CALLED} {_NAME})?){_THEN}",
-    rf"{_LEAD}(?:{_NEW} (?:that|saying|of)|(?:note|jot|write) down that),? ",
+    rf"{_LEAD}(?:{_NEW}(?: that| saying| of|,)|(?:note|jot|write) down that),? ",
     rf"{_LEAD}(?:note|jot) down (?!(?:some|a few|\d+|{'|'.join(_COUNTS)}) (?:\w+ )?(?:ideas|ways"
     r"|tips|thoughts|options|examples|reasons)\b)",
     rf"{_LEAD}(?P<loose>note that),? ",
