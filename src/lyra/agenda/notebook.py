@@ -5,6 +5,10 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
+from lyra.agenda.ledgers.book import RECEIPT as LEDGER_RECEIPT
+from lyra.agenda.ledgers.book import Ledgers
+from lyra.agenda.ledgers.forgettable import ForgettableLedgers
+from lyra.agenda.ledgers.listener import LedgerListener
 from lyra.agenda.notes.book import RECEIPT as NOTE_RECEIPT
 from lyra.agenda.notes.book import Notes
 from lyra.agenda.notes.forgettable import ForgettableNotes
@@ -35,23 +39,29 @@ class Notebook:
         self.notes_of: NotesOf = of_project
         notes = NoteListener(store, self.notes, self.projects)
         projects = ProjectListener(store, self.projects, self.notes_of, embed)
+        self.ledgers = Ledgers(store, clock)
+        ledgers = LedgerListener(store, self.ledgers)
         # The first to know a command gives the reply.
         self.commands: dict[str, Listener] = {
             "note commands": notes.obey,
+            "ledger commands": ledgers.obey,
             "project commands": projects.obey,
         }
         self.listeners: dict[str, Listener] = {"projects": projects.listen}
         self.off_the_record: dict[str, Listener] = {
             "notes": notes.off_the_record,
+            "ledgers": ledgers.off_the_record,
             "projects": projects.off_the_record,
         }
         self.undo: dict[str, Undo] = {
             book.RECEIPT: self.projects.undo,
             NOTE_RECEIPT: self.notes.undo,
+            LEDGER_RECEIPT: self.ledgers.undo,
         }
         self.forgettable: list[Forgettable] = [
             ForgettableProjects(self.projects),
             ForgettableNotes(self.notes),
+            ForgettableLedgers(self.ledgers),
         ]
 
     def things_of(self, account: Account, project: str | None) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from lyra import __version__
-from lyra.cli import agenda, doctor, forget, notes, projects, remind, serve, talk
+from lyra.cli import agenda, doctor, forget, ledgers, notes, projects, remind, serve, talk
 from lyra.cli.options import EnvFile, Hosts, Leading, Ports
 from lyra.errors import LyraError
 
@@ -16,6 +16,7 @@ for command in (serve.serve, talk.chat, talk.ask, talk.search, forget.forget, do
 app.command()(remind.remind)
 app.add_typer(agenda.agenda, name="agenda")
 app.add_typer(projects.app, name="project")
+app.add_typer(ledgers.app, name="ledger")
 app.add_typer(notes.app, name="note")
 
 

@@ -24,6 +24,7 @@ from lyra.server.routes import (
     facts,
     forget,
     health,
+    ledgers,
     links,
     neomem,
     notes,
@@ -67,6 +68,7 @@ def create_app(lyra: App) -> FastAPI:
         *(neomem, facts, recall, forget),
         *(reminders, agenda, calendars, channels, nudges),
         projects,
+        ledgers,
         notes,
     )
     for family in families:

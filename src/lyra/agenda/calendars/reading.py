@@ -1,6 +1,5 @@
 """From the bytes of an ICS file to its events. Line by line, so that a broken one is lost alone."""
 
-import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -8,6 +7,7 @@ from dataclasses import dataclass, field
 
 from lyra.errors import InvalidInput
 from lyra.language.clean import clean, one_line
+from lyra.language.decoding import decode, is_wide
 
 MAX_BYTES = 20_000_000
 MAX_EVENTS = 100_000
@@ -79,11 +79,14 @@ def read(data: bytes, own_ending: str) -> Copy:
 def _lines(data: bytes) -> list[str]:
     if len(data) > MAX_BYTES:
         raise InvalidInput(TOO_LARGE)
-    if not (encoding := json.detect_encoding(data)).startswith("utf-8"):
-        data = data.decode(encoding, "replace").encode()
+    if is_wide(data):
+        data = decode(data).encode()
     # Unfolded as bytes, since a fold may fall inside a character.
     data = re.sub(rb"\n[ \t]", b"", re.sub(rb"[\r\n]+", b"\n", data))
-    lines = [clean(_decoded(line)).strip().lstrip("\ufeff") for line in data.split(b"\n")]
+    lines = [
+        clean(decode(line.replace(b"\0", b""))).strip().lstrip("\ufeff")
+        for line in data.split(b"\n")
+    ]
     marks = [line.upper() for line in lines if line.upper().endswith(":VCALENDAR")]
     if "BEGIN:VCALENDAR" not in marks:
         what = "a web page" if b"<html" in data[:2000].lower() else "empty or something else"
@@ -91,13 +94,6 @@ def _lines(data: bytes) -> list[str]:
     if marks[-1] != "END:VCALENDAR":
         raise InvalidInput("The calendar is cut short: it has no END:VCALENDAR.")
     return lines
-
-
-def _decoded(line: bytes) -> str:
-    try:
-        return line.decode()
-    except UnicodeDecodeError:
-        return line.decode("cp1252", "replace")
 
 
 def _events(lines: list[str], copy: Copy) -> Iterator[list[str]]:

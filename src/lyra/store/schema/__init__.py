@@ -18,6 +18,7 @@ from lyra.store.schema.journal import (
     turns,
     vectors,
 )
+from lyra.store.schema.ledgers import ledger_rows, ledgers
 from lyra.store.schema.memory import (
     fact_keys,
     facts,
@@ -54,6 +55,8 @@ __all__ = [
     "inbox",
     "items",
     "jobs",
+    "ledger_rows",
+    "ledgers",
     "marks",
     "messages",
     "metadata",

@@ -1,0 +1,1 @@
+"""Ledgers: small tables with dated rows and typed fields."""
