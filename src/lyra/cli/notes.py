@@ -37,7 +37,7 @@ def _opened(context: typer.Context, env_file: EnvFile) -> Iterator[tuple["Notes"
 
 
 def _text(words: list[str] | None, file: File) -> str:
-    from charset_normalizer import from_bytes
+    from lyra.language.decoding import decode
 
     if not file:
         return " ".join(words or ())
@@ -45,10 +45,7 @@ def _text(words: list[str] | None, file: File) -> str:
         raise InvalidInput("Give the text as words or with --file, not both.")
     if len(data := file.read(MAX_BYTES + 1)) > MAX_BYTES:
         raise InvalidInput(f"The file has more than {MAX_BYTES:,} bytes.")
-    read = from_bytes(data, threshold=10, cp_isolation=["utf_8", "utf_16", "cp1252"])
-    texts = {name: str(match) for match in read for name in match.could_be_from_charset}
-    text = texts.get("utf_8", texts.get("utf_16", texts.get("cp1252")))
-    if text is None or "\0" in text:
+    if "\0" in (text := decode(data)):
         raise InvalidInput("The file is not text in UTF-8, UTF-16 or Windows-1252.")
     return text
 
