@@ -54,6 +54,8 @@ def test_ways_to_log(api, clock):
     ):
         assert chat(message)["receipts"] and tuple(row) in rows(api, "spending"), message
     assert "3 Apr 2026" in chat("log 1 to spending on 03/04/2026")["reply"]
+    assert "one amount" in chat("log 1 to spending and 2 to poker")["reply"]
+    assert "one day" in chat("log 1 to spending last week")["reply"]
     assert len(rows(api, "spending")) == 9 and names(api) == ["spending"]
 
 
@@ -71,6 +73,9 @@ def test_questions(api, clock):
         ("poker total at the casino", ": 12 (2 rows)"),
         ("sum of poker where place is home", ": -5 (1 row)"),
         ("poker total since 28 February", ": -3 (2 rows)"),
+        ("how much have I won at poker this year?", ": 7 (3 rows)"),
+        ("what does poker add up to?", ": 7 (3 rows)"),
+        ("show the darts ledger", "no ledger called darts"),
         ("lowest in poker", ": -5 ("),
         ("biggest poker session", ": 10 ("),
         ("poker total by stakes", 'no field "stakes"'),

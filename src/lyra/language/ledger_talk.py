@@ -59,6 +59,7 @@ _FILLER = cue(
     r"what(?:'?s)?|is|are|was|were|the|my|our|of|in|for|on|from|show|tell|give|get|me|i|i've|we|did"
     r"|do|done|have|had|has|there|so far|overall|altogether|all time|all|ever|now|current|running"
     r"(?= total)|logged|recorded|ledger|rows?|entry|entries|sessions?|times|total|won|made|during"
+    r"|at|does|to$"
 )
 _LIST = re.compile(
     r"(?:(?:list|show|what are)(?: me)?(?: all)?(?: of)? )?(?:my |the )?ledgers"
@@ -149,6 +150,23 @@ def trimmed(name: str) -> str:
 def as_note(words: str) -> str:
     words = words.strip(" ,:;.-–—")
     return re.sub(r"^(?:for|on) |^\((.*)\)$", r"\1", words, flags=re.I)
+
+
+def doubt(said: Entry, rest: str, today: date) -> str | None:
+    """Why it should not be logged as it stands. `rest` follows the ledger's name."""
+    if len(said.days) > 1:
+        either = " or ".join(f"{day.day} {day:%b %Y}" for day in sorted(said.days))
+        return f"That date could be {either}. Say it again with the month's name."
+    if re.match(rf"[ ,]*and (?:log )?{_AMOUNT}(?: {_INTO} |$)", rest, re.I):
+        return "Give me one amount a message."
+    vague = any(p.first != p.last and not rest[: p.start].strip() for p in periods(rest, today))
+    return "A row needs one day. Say it again with the day." if vague and not said.days else None
+
+
+def missing(message: str) -> str | None:
+    """The name in "show my darts ledger"."""
+    said = re.fullmatch(r"(?:show|open)(?: me)? (?:my|the) (\w+) ledger", bare(message), re.I)
+    return said and said[1]
 
 
 def question(message: str, today: date) -> Question | None:

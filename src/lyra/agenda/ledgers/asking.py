@@ -51,7 +51,10 @@ def answer(db: Connection, account: Account, message: str, today: date) -> Sayin
                     return said
             except InvalidInput as error:
                 return Saying.of(str(error), ledger)
-    return None
+    name = ledger_talk.missing(message)
+    return (
+        Saying(f'There is no ledger called {name}. "Log 20 to {name}" starts it.') if name else None
+    )
 
 
 def _about(db: Connection, ledger: Ledger, asked: Question) -> Saying | None:

@@ -5,7 +5,7 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from lyra.agenda.ledgers import asking, book, queries, wording
+from lyra.agenda.ledgers import asking, book, queries
 from lyra.agenda.ledgers.book import Ledgers
 from lyra.agenda.ledgers.shapes import Ledger, key
 from lyra.agenda.projects.book import Source
@@ -66,9 +66,8 @@ class LedgerListener:
     def _log(
         self, heard: Heard, entry: Entry, ledger: Ledger | None, name: str, rest: str, by: Source
     ) -> Saying:
-        if len(entry.days) > 1:
-            either = " or ".join(map(wording.day, sorted(entry.days)))
-            raise InvalidInput(f"That date could be {either}. Say it again with the month's name.")
+        if doubt := ledger_talk.doubt(entry, rest, heard.at.date()):
+            raise InvalidInput(doubt)
         fields = ledger.fields if ledger else ()
         units = [f for f in fields if f.type == "number" and key(f.name) == key(entry.unit)]
         number, text = book.usual_in(ledger)
