@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from lyra.agenda.reminders import book, repeats, wording
 from lyra.agenda.reminders.shapes import Reminder
+from lyra.clock import localize
 from lyra.store.accounts import Account
 
 USUAL_LENGTH = timedelta(hours=1)  # of an appointment, since people seldom say
@@ -95,6 +96,9 @@ class Overview:
 def _entries(reminder: Reminder, start: datetime, end: datetime) -> list[Entry]:
     if not reminder.due:
         return []
+    here = start.tzinfo
+    if not reminder.timed:  # it stays on its day, wherever the user has travelled since
+        start, end = (localize(edge.replace(tzinfo=None), reminder.tz) for edge in (start, end))
     since = max(start.astimezone(UTC), reminder.due) - timedelta(microseconds=1)
     coming = takewhile(lambda at: at < end, repeats.occurrences(reminder, since))
     # One that comes every few hours is listed once.
@@ -103,8 +107,8 @@ def _entries(reminder: Reminder, start: datetime, end: datetime) -> list[Entry]:
     return [
         Entry(
             reminder.text,
-            at.astimezone(start.tzinfo),
-            (at + USUAL_LENGTH).astimezone(start.tzinfo) if takes_time else None,
+            at.astimezone(start.tzinfo).replace(tzinfo=here),
+            (at + USUAL_LENGTH).astimezone(here) if takes_time else None,
             reminder.timed,
             reminder,
             reminder.local_only,

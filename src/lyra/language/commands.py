@@ -1,5 +1,6 @@
 """What a short message asks of the agenda: to see it, or to change what was just spoken of."""
 
+import calendar
 import re
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
@@ -63,6 +64,11 @@ _CHANGES: list[tuple["Act", str]] = [
         rf"(?:move|push|change|reschedule|postpone|shift|switch|bump) {_THING}"
         r"(?: back| forward)? (?:to|until|till?|for) (?P<when>.+)",
     ),
+    (
+        "move",
+        rf"(?:move|push|put|postpone|delay|shift|bump|bring) {_THING}"
+        r" (?:(?:back|off|forward)(?: by)?|by) (?P<by>.+)",
+    ),
     ("move", r"i meant (?P<when>.+)"),
     ("cancelled", rf"(?:cancel|delete|remove|drop|scrap|scratch|clear|dismiss|stop) {_THING}"),
     (
@@ -80,6 +86,10 @@ _CHANGES: list[tuple["Act", str]] = [
 _FORMS = [(act, re.compile(pattern, re.I)) for act, pattern in _CHANGES]
 _FILLER = frozenset(
     terms("one reminder reminders last make say maybe around o'clock ok fine good works would ish")
+)
+_EVERY = re.compile(r"(?:all (?:of )?(?:my |the )?|my )reminders|every reminder", re.I)
+_LOOSE = re.compile(
+    r"(?:delete|remove|drop|clear|stop) |(?:change|switch|shift|bump) .* \d+$", re.I
 )
 _CLAIMS = cue(
     r"i(?:'ll| will|'m going to| am going to)(?: \w+ly| be sure to| make sure to)?"
@@ -111,6 +121,9 @@ class Change:
     thing: str  # empty for "it"
     when: When | None = None
     certain: bool = False  # it can only be about a reminder
+    by: timedelta | None = None  # in place of `when`
+    loose: bool = False  # as often said of files and settings
+    every: bool = False  # "all my reminders"
 
 
 def bare(message: str) -> str:
@@ -149,8 +162,17 @@ def change(message: str, now: datetime) -> Change | None:
         when = when or only_a_time(words, now)
         if words and not when:
             continue
+        amount = said.groupdict().get("by")
+        by = _length(amount, now) if amount else None
+        if amount and not by:
+            continue
+        if by and re.search(r"\bforward\b", text, re.I):
+            by = -by
+        certain = act == "snooze" or "remind" in text.lower()
+        if act == "cancelled" and _EVERY.fullmatch(thing):
+            return Change(act, "", certain=True, every=True)
         thing = " ".join(word for word in thing.split() if set(terms(word)) - _FILLER)
-        return Change(act, thing, when, act == "snooze" or "remind" in text.lower())
+        return Change(act, thing, when, certain, by, not certain and bool(_LOOSE.match(text)))
     return None
 
 
@@ -171,7 +193,11 @@ def only_a_time(message: str, now: datetime) -> When | None:
 def warning(message: str, now: datetime) -> timedelta | None:
     """How long ahead, in "remind me half an hour before"."""
     said = _AHEAD.search(plain(message[:4000]))
-    when = said and only_a_time("in " + re.sub(r"^the (?:day|night)", "a day", said[1]), now)
+    return _length(re.sub(r"^the (?:day|night)", "a day", said[1]), now) if said else None
+
+
+def _length(words: str, now: datetime) -> timedelta | None:
+    when = only_a_time(f"in {words}", now)
     if not (when and when.date):
         return None
     if not when.time:
@@ -204,5 +230,9 @@ def _days(words: str, now: datetime) -> tuple[date, date] | None:
     if re.fullmatch(r"(?:(?:this|next) )?(?:week|weekend|month)", words):
         [period] = periods(words if " " in words else f"this {words}", today)
         return max(period.first, today), period.last
+    if words in (names := [name.lower() for name in calendar.month_name[1:]]):
+        month = names.index(words) + 1
+        first = date(today.year + (month < today.month), month, 1)
+        return max(first, today), first.replace(day=calendar.monthrange(first.year, month)[1])
     when = only_a_time(words, now)
     return (when.date, when.date) if when and when.date and not when.past else None

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import Connection
@@ -38,13 +38,18 @@ class Acts:
     done: list[Saying] = field(default_factory=list)  # the words of the receipts
     remarks: list[Saying] = field(default_factory=list)  # questions, clashes and problems
 
+    @property
+    def _zone(self) -> str:
+        zone = self.heard.at.tzinfo
+        return zone.key if isinstance(zone, ZoneInfo) else "UTC"
+
     def add(self, commitment: Commitment) -> Reminder:
-        heard, zone = self.heard, self.heard.at.tzinfo
+        heard = self.heard
         reminder = Reminder(
             new_id(),
             commitment.text,
             commitment.quote,
-            zone.key if isinstance(zone, ZoneInfo) else "UTC",
+            self._zone,
             heard.at,
             commitment.kind,
             commitment.explicit,
@@ -61,7 +66,8 @@ class Acts:
         """It was mentioned again, perhaps with more said about when."""
         new = replace(timing.noticed(old), explicit=old.explicit or commitment.explicit)
         when = commitment.when
-        if when and not (old.local_due and _adds_nothing(when, old.local_due, old)):
+        due = old.due_in(self.heard.at.tzinfo)
+        if when and not (due and _adds_nothing(when, due, old)):
             kind = commitment.kind if old.kind == "task" else old.kind
             new = self._timed(replace(new, kind=kind), _completed(when, old, self.heard.at)) or new
         moved = (new.due, new.rrule) != (old.due, old.rrule)
@@ -70,6 +76,14 @@ class Acts:
     def move(self, old: Reminder, when: When) -> None:
         if new := self._timed(old, _completed(when, old, self.heard.at)):
             self._keep("Reminder moved" if old.due else "Reminder set", old, new)
+
+    def shift(self, old: Reminder, by: timedelta) -> None:
+        """Whole days keep the time on the clock."""
+        now = self.heard.at
+        due = old.due_in(now.tzinfo) or now
+        to = (due.astimezone(UTC) + by).astimezone(due.tzinfo) if by.seconds else due + by
+        hour = to.time() if old.timed or by.seconds else None
+        self.move(old, When("", (), to.date(), hour, dated=to.date() != due.date()))
 
     def snooze(self, old: Reminder, when: When | None) -> None:
         now = self.heard.at
@@ -92,7 +106,10 @@ class Acts:
             return
         new = replace(old, snoozed_until=old.due - ahead)
         new = self.reminders.save(self.db, self.heard.account, new)
-        self._report(f"Early reminder {wording.moment(old.due - ahead, now)}: {old.text}", old, new)
+        when = wording.moment(old.due - ahead, now)
+        if old.snoozed_until and old.snoozed_until != new.snoozed_until:
+            when += f", in place of {wording.moment(old.snoozed_until, now)}"
+        self._report(f"Early reminder {when}: {old.text}", old, new)
 
     def close(self, old: Reminder, status: Status) -> None:
         new = self.reminders.close(self.db, self.heard.account, old, status)
@@ -107,7 +124,7 @@ class Acts:
     def _timed(self, reminder: Reminder, when: When) -> Reminder | None:
         """None if that time cannot be; she says why, and asks for another."""
         try:
-            new = timing.timed_by(replace(reminder, topic=None), when, self.heard.at)
+            new = timing.timed_by(replace(reminder, topic=None, tz=self._zone), when, self.heard.at)
             if new.is_past(self.heard.at):
                 raise InvalidInput(f"{wording.when(new, self.heard.at).capitalize()} has passed.")
         except InvalidInput as error:
@@ -142,9 +159,9 @@ def _adds_nothing(when: When, due: datetime, old: Reminder) -> bool:
 
 def _completed(when: When, old: Reminder, now: datetime) -> When:
     """ "Make that 4pm" keeps the day, and "make that Friday" the time."""
-    if not old.due or when.problem:
+    due = old.due_in(now.tzinfo)
+    if not due or when.problem:
         return when
-    due = old.due.astimezone(now.tzinfo)
     if when.time and old.timed and _EITHER_HALF.search(when.text) and not _HALF.search(when.text):
         hour = min((when.time.hour % 12, when.time.hour % 12 + 12), key=lambda h: abs(h - due.hour))
         when = replace(when, time=when.time.replace(hour=hour))

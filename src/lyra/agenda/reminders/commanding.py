@@ -23,6 +23,11 @@ from lyra.store.schema import inbox as items
 _WHEN = TypeAdapter(When)
 _DROPS_IT = cue(r"^(?:never ?mind|forget it|nothing|cancel|no|nah|nope|skip it|leave it)")
 _AFFIRMS = cue(r"^(?:yes|yeah|yep|yup|y|it is|i did|sure|ok|okay|correct|right|please)")
+# Talk that has moved on, and names nothing to be reminded of.
+_MOVES_ON = cue(
+    r"^(?:(?:thanks|thank you|ok|okay|yes|hi|hello|hey|bye|hm+|lol|cool|great)$|(?:tell|show|give"
+    r"|write|help|teach|find) me|explain|what|why|how|who|where|which)"
+)
 _ORDINALS = ("first", "second", "third")
 
 
@@ -72,9 +77,18 @@ def obeyed(acts: Acts, every: list[Reminder]) -> bool:
             acts.move(it[0], when)
             return True
         return False
+    if change.every and every:
+        about = {"close": [r.id for r in every], "status": "cancelled", "all": True}
+        acts.ask(f"Should I cancel every open reminder ({len(every):,})?", about)
+        return True
     among = _named(change.thing, every) if change.thing else _it(acts, every, change)
+    if change.loose and change.thing:  # "stop the server" is not about "renew the server lease"
+        spoken_of = just_changed(acts, every, 1)
+        among = [r for r in among if r in spoken_of or {*terms(r.text)} <= {*terms(change.thing)}]
     if not among:
-        if change.certain:
+        if change.certain and every and not change.thing:
+            acts.remarks.append(Saying("Which reminder? Say it again, naming it."))
+        elif change.certain:
             acts.remarks.append(Saying("I have no open reminder like that."))
         return change.certain
     if change.act in ("done", "cancelled") and len(among) > 1:
@@ -86,6 +100,8 @@ def obeyed(acts: Acts, every: list[Reminder]) -> bool:
         )
     elif change.act == "snooze":
         acts.snooze(among[0], change.when)
+    elif change.by:
+        acts.shift(among[0], change.by)
     elif change.act == "move" and change.when:
         acts.move(among[0], change.when)
     else:
@@ -99,7 +115,7 @@ def _what(acts: Acts, stored: Any, embed: Embed | None) -> bool:
     if _DROPS_IT.search(heard.text.strip()) and len(heard.text.split()) < 4:
         acts.remarks.append(Saying("All right, no reminder."))
         return True
-    if not text or "?" in heard.text:
+    if not text or "?" in heard.text or _MOVES_ON.match(text):
         return False
     earlier = _WHEN.validate_python(stored) if stored else None
     if when := commands.only_a_time(text, heard.at):
@@ -132,8 +148,10 @@ def _which(acts: Acts, about: dict[str, Any]) -> bool:
     if answers.declines(text) or cue(r"not yet|neither|none").match(text):
         acts.remarks.append(Saying("All right, it stays."))
         return True
+    if cue(r"but|not|except").search(text):
+        return False
     if cue(r"both|all").match(text) or (
-        len(among) == 1 and _AFFIRMS.match(text) and not cue(r"but|not").search(text)
+        (len(among) == 1 or "all" in about) and _AFFIRMS.match(text)
     ):
         chosen = among
     else:
@@ -154,7 +172,7 @@ def _it(acts: Acts, every: list[Reminder], change: commands.Change) -> list[Remi
     """What was last changed in this chat, or else what she last brought up."""
     # "Done" and "cancel that" may be about anything, so they reach back less far.
     patience = timedelta(days=1) if change.certain else timedelta(minutes=30)
-    changed = just_changed(acts, every, 3 if change.certain or change.when else 1)
+    changed = just_changed(acts, every, 3 if change.certain or change.when or change.by else 1)
     recent = items.c.at > acts.heard.at - patience, items.c.reminder_id.is_not(None)
     nudged = inbox.where(acts.db, acts.heard.account, *recent, limit=1)
     brought_up = [r for r in every for item in nudged if r.id == item.reminder_id]

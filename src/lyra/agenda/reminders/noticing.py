@@ -35,7 +35,8 @@ def act_on(
             commanding.ask_what(acts, commitment.when)
         elif old := _mentioned_before(commitment, heard, every, embed):
             spared.add(old.id)
-            acts.renew(old, commitment)
+            if old.created_at <= heard.at or now - heard.at <= FRESH:  # what was said later stands
+                acts.renew(old, commitment)
         else:
             acts.add(commitment)
     if ahead:
@@ -70,9 +71,9 @@ def _mentioned_before(
     when, moved = commitment.when, _MOVED.search(heard.text)
 
     def could_be(old: Reminder) -> bool:
-        if not (when and old.due):
+        due = old.due_in(heard.at.tzinfo)
+        if not (when and old.due and due):
             return True
-        due = old.due.astimezone(heard.at.tzinfo)
         if when.time and old.timed:
             said = timing.due_of(when, str(heard.at.tzinfo), heard.at) if when.date else old.due
             return abs(said - old.due) < timedelta(minutes=2)

@@ -32,26 +32,36 @@ class Nudging:
 
     async def run(self, job: Job) -> None:
         def look() -> None:
+            with self._store.read() as db:
+                account = accounts.get(db, job.account_id)
+            here = accounts.last_zone(self._store, account, None)
             with self._store.write() as db:
                 self._reminders.lock(db)
-                account, now = accounts.get(db, job.account_id), self._clock()
+                now = self._clock()
                 reminder = book.find(db, account, job.key)
                 if reminder and reminder.next_at and reminder.next_at <= now:
-                    reminder = self._look(db, account, reminder, reminder.next_at, now)
+                    meant, tz = reminder.next_at, here or reminder.tz
+                    reminder = self._look(db, account, reminder, meant, now, tz)
                 if reminder:
                     self._reminders.write(db, account, reminder)
 
         await asyncio.to_thread(look)
 
     def _look(
-        self, db: Connection, account: Account, reminder: Reminder, meant: datetime, now: datetime
+        self,
+        db: Connection,
+        account: Account,
+        reminder: Reminder,
+        meant: datetime,
+        now: datetime,
+        tz: str,
     ) -> Reminder:
         snoozed = bool(reminder.snoozed_until and reminder.snoozed_until <= now)
         due = reminder.due
         if not snoozed and (settled := _without_a_word(reminder, meant, now)):
             return timing.planned(settled, now)
         asked = snoozed or bool(reminder.explicit and due and meant <= due <= now + LEAD)
-        if not asked and (later := _held_until(db, account, reminder, now)):
+        if not asked and (later := _held_until(db, account, reminder, now, tz)):
             # The time that was asked for, and the next occurrence, do not wait with it.
             if due and due > now and (reminder.explicit or reminder.rrule):
                 later = min(later, due)
@@ -90,13 +100,13 @@ def _without_a_word(reminder: Reminder, meant: datetime, now: datetime) -> Remin
 
 
 def _held_until(
-    db: Connection, account: Account, reminder: Reminder, now: datetime
+    db: Connection, account: Account, reminder: Reminder, now: datetime, tz: str
 ) -> datetime | None:
-    """When quiet hours, or the day's cap, next let an unasked nudge through."""
-    chosen, local = preferences.load(db, account), localize(now, reminder.tz)
+    """When quiet hours, or the day's cap, next let an unasked nudge through where the user is."""
+    chosen, local = preferences.load(db, account), localize(now, tz)
     quiet_ends = chosen.quiet_ends(local)
     # Whoever says it in the night, about that same night, is awake for it.
-    said_tonight = quiet_ends == chosen.quiet_ends(localize(reminder.created_at, reminder.tz))
+    said_tonight = quiet_ends == chosen.quiet_ends(localize(reminder.created_at, tz))
     if quiet_ends and not (said_tonight and reminder.timed):
         return quiet_ends.astimezone(UTC)
     # What can wait leaves half of the cap to what cannot.
@@ -104,4 +114,4 @@ def _held_until(
     cap = chosen.daily_cap if pressing else (chosen.daily_cap + 1) // 2
     if inbox.unasked_today(db, account, local) < cap:
         return None
-    return timing.at(local.date() + timing.DAY, timing.MORNING, reminder.tz)
+    return timing.at(local.date() + timing.DAY, timing.MORNING, tz)

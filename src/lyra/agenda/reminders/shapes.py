@@ -1,7 +1,7 @@
 """A reminder."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, tzinfo
 from typing import Literal
 
 from lyra.clock import localize
@@ -39,6 +39,11 @@ class Reminder:
     @property
     def local_due(self) -> datetime | None:
         return localize(self.due, self.tz) if self.due else None
+
+    def due_in(self, zone: tzinfo | None) -> datetime | None:
+        """A day with no time is that day wherever the user has travelled since."""
+        due = self.local_due
+        return due and (due.astimezone(zone) if self.timed else due.replace(tzinfo=zone))
 
     @property
     def happens(self) -> bool:

@@ -86,6 +86,8 @@ def moments(reminder: Reminder) -> list[datetime]:
 
 def planned(reminder: Reminder, now: datetime) -> Reminder:
     """With the next time after `now` that it needs looking at."""
+    if reminder.status == "open" and reminder.rrule and reminder.due and reminder.due <= now:
+        reminder = rolled(reminder, now)  # reopened or restored: it must not stop there
     return replace(reminder, next_at=_next_look(reminder, now))
 
 

@@ -32,6 +32,13 @@ _NAMES_IT = re.compile(
     re.I,
 )
 _A_FRAGMENT = re.compile(r"(?:in|at|by|for|to|from|without|when)(?: \S+){1,4}", re.I)
+# One occasion, where somebody is just now, or something that only this chat can point to.
+_PASSING = re.compile(
+    r"i(?: have|'ve got| got) [\w' ]{1,40} (?:on \w+day|tomorrow|today) at \d[\d:.]* ?(?:[ap]m)?"
+    r"|(?:i'?m|i am|we'?re|we are) (?:in|at) [\w ]{1,30} (?:this (?:week|weekend)|today|tonight)"
+    r"|i(?:'?m| am)?(?: don'?t| really)? \w+(?: on| with)? (?:it|that|this(?: \w+)?)",
+    re.I,
+)
 _VAGUE = cue(r"old|previous|other|last|it|that|the \w+")
 _AGED = cue(r"yesterday|today|last (?:week|month|year|night)|(?:\w+ ){1,3}ago")
 
@@ -69,7 +76,7 @@ def claims(text: str, today: date, embed: Embed | None) -> list[Claim]:
     for remark in over:
         ending = _claim(text, remark, stance, today, embed)
         found.append(replace(ending, ends=True, links=(), critical=False))
-    return found
+    return list({(claim.text.casefold(), claim.ends): claim for claim in found}.values())
 
 
 def claim_of(text: str, quote: str, today: date, embed: Embed | None) -> Claim:
@@ -117,6 +124,8 @@ def _lasts(remark: Remark, message: str, embed: Embed | None) -> bool:
     """A remark that names nobody is the speaker's own only in a brief or a personal message."""
     needed = 0.0
     if _A_FRAGMENT.fullmatch(remark.words):
+        return False
+    if _PASSING.fullmatch(remark.words) and not topics.critical(remark.words):
         return False
     if not (_PERSONAL.search(remark.words) or _ROLE.search(remark.words)):
         near = message[max(0, remark.start - 80) : remark.end + 80]

@@ -43,6 +43,7 @@ _ORDERS = re.compile(
     r"(?:write|give|tell|show|list|explain|describe|make|create|generate|draft|find|suggest"
     r"|recommend|help|compare|summari[sz]e|convert|calculate|define|provide|remind|forget|set"
     r"|add|log|start|delete|cancel|snooze|include|say|rate|answer|rewrite|plan|pick|choose|send"
+    r"|move|push|postpone|reschedule|remove|change(?= the\b)"
     r"|ignore|let'?s|save|append|note)\b(?! (?:is|was|has)\b)",
     re.I,
 )

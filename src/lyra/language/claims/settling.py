@@ -25,6 +25,11 @@ _NEGATED = cue(r"not|never|no|cannot|\w+n't|dont|cant|wont|doesnt|isnt|hate|disl
 _WHEN = cue(r"(?:mon|tues|wednes|thurs|fri|satur|sun)days?|tomorrow|tonight|\d\d?(?::\d\d)? ?[ap]m")
 _HOW_LONG = cue(r"\w+ \w+ ago|(?:on|last|in) \w+day|last \w+")
 _POINTS = cue(r"s?he(?:'?s| is)|it(?:'?s| is)|mine is|should (?:be|have)")
+# A move to a shift, a team or a desk, or of a thing, is no change of home.
+_MOVED_OTHERWISE = re.compile(
+    r"\bmoved (?:\w+ ){0,2}(?:an?|the|my|our|his|her) (?!(?:\w+ ){0,2}(?:flat|apartment|house|place"
+    r"|home|farm|village|town|city|country|countryside|coast|suburbs?)\b)(?!.* (?:in|to) [A-Z])[a-z]"
+)
 _NUMBER = re.compile(r"\d+")
 # One may have many of these, so a mere "now" takes none away.
 _MANY = frozenset(f"topic:{t}" for t in ("allergy", "instrument", "name", "birth", "language"))
@@ -147,6 +152,8 @@ def _replaces(new: Claim, old: Claim, *, latest: bool) -> float:
         return 0  # an appointment with the dentist is no news of who the dentist is
     if new.slot and old.slot:
         return 0 if not corrects else likeness + 0.3 * len(words)
+    if old.slot == "home" and not corrects and _MOVED_OTHERWISE.search(new.text):
+        return 0
     if not corrects:
         topics, words = topics - _MANY, words - _OF_MANY
         if old.slot and not (words or new.subject) and re.match(r"(?:my|our) ", new.text, re.I):
