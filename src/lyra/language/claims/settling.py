@@ -28,7 +28,8 @@ _POINTS = cue(r"s?he(?:'?s| is)|it(?:'?s| is)|mine is|should (?:be|have)")
 # A move to a shift, a team or a desk, or of a thing, is no change of home.
 _MOVED_OTHERWISE = re.compile(
     r"\bmoved (?:\w+ ){0,2}(?:an?|the|my|our|his|her) (?!(?:\w+ ){0,2}(?:flat|apartment|house|place"
-    r"|home|farm|village|town|city|country|countryside|coast|suburbs?)\b)(?!.* (?:in|to) [A-Z])[a-z]"
+    r"|home|farm|village|town|city|country|countryside|coast|suburbs?)\b)"
+    r"(?!.* (?:in|to) [A-Z])[a-z]"
 )
 _NUMBER = re.compile(r"\d+")
 # One may have many of these, so a mere "now" takes none away.
