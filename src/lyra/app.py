@@ -42,6 +42,7 @@ from lyra.turn.listening import Listening
 from lyra.turn.plain import Plain
 from lyra.turn.recording import Recorder
 from lyra.turn.runner import PRUNE_JOB, Runner
+from lyra.turn.tools import Toolbox
 
 
 class App:
@@ -97,7 +98,9 @@ class App:
         self.recall = Recall(self.store, self.embedder, self.indexer)
         listening = self._listening()
         self.intake = summaries.Intake(self.store, self.jobs, self.journal, self.gateway, settings)
-        services = Services(settings, self.store, listening, self.recall, self.gateway, self.intake)
+        services = Services(
+            settings, self.store, listening, self.recall, self.gateway, self.intake, Toolbox()
+        )
         self.turns = Runner(self.store, self.jobs, self.journal, services, clock)
         self.plain = Plain(self.store, self.gateway)
         self.recorder = Recorder(self.store, self.journal, self.turns, listening, clock)

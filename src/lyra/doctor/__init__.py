@@ -44,7 +44,8 @@ def _channels(settings: Settings) -> Iterator[Finding]:
 
 
 def _backend(settings: Settings, name: str) -> Iterator[Finding]:
-    yield asyncio.run(models.server(settings.backends[name]))
+    speaks = settings.roles[Role.SPEAK][:1] == (name,)
+    yield asyncio.run(models.server(settings.backends[name], speaks=speaks))
 
 
 def _guarded(subject: str, check: Callable[[], Iterable[Finding]]) -> Iterator[Finding]:

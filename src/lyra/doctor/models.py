@@ -6,6 +6,7 @@ from contextlib import aclosing, closing
 
 from lyra.doctor.finding import Finding
 from lyra.llm.adapters import connect
+from lyra.llm.adapters.adapter import named_as_thinker
 from lyra.llm.embedded import EmbeddedBackend, choice
 from lyra.llm.embedded.source import Source
 from lyra.llm.embedder import Passage
@@ -18,11 +19,18 @@ PROBE = "Say hello."
 _PROMPT = Prompt((Message("user", PROBE),), Sampling(max_tokens=16))
 
 
-async def server(settings: BackendSettings) -> Finding:
+async def server(settings: BackendSettings, *, speaks: bool = False) -> Finding:
     backend = connect(settings)
     try:
         facts = await _try(backend, settings.timeout or DEADLINE_SECONDS)
-        return Finding("ok", settings.name, f"{backend.provider or 'provider unknown'}, {facts}")
+        facts = f"{backend.provider or 'provider unknown'}, {facts}"
+        if speaks and ((await backend.limits()).thinks or named_as_thinker(backend.status().model)):
+            warning = (
+                "Warning: a reasoning model is the mouth, so every reply waits for its thinking."
+            )
+            mend = "Give SPEAK_LLM a model that does not reason, and use this one as EXECUTIVE_LLM."
+            return Finding("note", settings.name, f"{facts}. {warning}", mend)
+        return Finding("ok", settings.name, facts)
     except BackendError as error:
         return Finding("failed", settings.name, str(error), _mend(settings, error))
     finally:

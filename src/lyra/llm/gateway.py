@@ -75,6 +75,20 @@ class Gateway:
         none = Status("unavailable", detail="No language model is set up.", advice=advice)
         return next((s for s in statuses if s.state != "unavailable"), [*statuses, none][0])
 
+    async def limits(self, role: Role) -> Limits | None:
+        """Of the backend that would be asked first. None if the role has none that is ready."""
+        failures: list[BackendError] = []
+        for lane in self._chain(role, failures):
+            try:
+                if lane.backend.status().state == "ok":
+                    return await lane.backend.limits()
+            except BackendError as error:
+                lane.failed(error)
+                failures.append(error)
+        if failures:
+            raise NoAnswer(failures)
+        return None
+
     async def stream(self, role: Role, build: Build) -> AsyncGenerator[Said, None]:
         """For someone who is waiting. Moves to the next backend only while nothing is said."""
         failures: list[BackendError] = []
@@ -161,7 +175,7 @@ async def _attempt(
         limits = await backend.limits()
         no_tools = f"{backend.name} is too small to be given tools" if limits.small else None
         while True:
-            prompt = build(limits)
+            prompt = build(replace(limits, tools=not no_tools))
             if prompt.tools and no_tools:
                 prompt = replace(prompt, tools=(), tool_choice=None)
                 setbacks = list(dict.fromkeys([*setbacks, no_tools]))

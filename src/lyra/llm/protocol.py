@@ -100,6 +100,7 @@ class Limits:
     small: bool = False  # trusted with nothing but phrasing
     local: bool = True
     thinks: bool = False  # its text may start inside thinking, with no opening tag
+    tools: bool = True  # false once it is known to take no tool calls
 
 
 @dataclass(frozen=True)

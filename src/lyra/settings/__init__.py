@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 import platformdirs
 
@@ -33,6 +34,7 @@ class Settings:
     debug_prompt: bool
     verbose: bool
     cortex_enabled: bool = True
+    path: Literal["fast", "considered", "deep"] | None = None  # None: chosen for each turn
     embed_backend: str | None = None  # None: the built-in embedder
     embed_model: str | None = None  # None: that backend's own model
     notify: tuple[str, ...] = field(default=(), repr=False)  # the owner's Apprise URLs
@@ -75,6 +77,7 @@ def load_settings(
         debug_prompt=variables.flag("DEBUG_PROMPT", False),
         verbose=variables.flag("VERBOSE_DEBUG", False),
         cortex_enabled=variables.flag("CORTEX_ENABLED", True),
+        path=_path(variables),
         embed_backend=embed_backend,
         embed_model=embed_model,
         notify=_urls(variables.text("LYRA_NOTIFY") or ""),
@@ -90,6 +93,15 @@ def _urls(text: str) -> tuple[str, ...]:
     """Apart by spaces or commas. A comma may also be part of one, as in a list of recipients."""
     parts = (part.strip(",") for part in re.split(r"\s+|,(?=\w{1,20}://)", text))
     return tuple(dict.fromkeys(filter(None, parts)))
+
+
+def _path(variables: Variables) -> Literal["fast", "considered", "deep"] | None:
+    match (variables.text("LYRA_PATH") or "auto").lower():
+        case "auto":
+            return None
+        case "fast" | "considered" | "deep" as path:
+            return path
+    raise ConfigError("LYRA_PATH must be fast, considered, deep or auto.")
 
 
 def _zone(variables: Variables) -> str:

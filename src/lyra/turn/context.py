@@ -4,6 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from lyra.hearing import Outcome
+from lyra.identity.bearing import Bearing
+from lyra.identity.modes import Mode
+from lyra.language.moments import Moment
 from lyra.llm.gateway import Gateway
 from lyra.llm.protocol import Limits, Prompt, Retract, Text
 from lyra.memory.facts import Fact
@@ -16,6 +20,8 @@ from lyra.store.accounts import Account
 from lyra.turn.answer import Answer
 from lyra.turn.listening import Listening, Noticed
 from lyra.turn.request import TurnRequest
+from lyra.turn.thought import Route, Thought
+from lyra.turn.tools import Toolbox
 from lyra.turn.trace import Trace
 
 
@@ -34,7 +40,15 @@ class Quoting:
     memories: Sequence[Memory]
 
 
-Progress = Started | Quoting | Text | Retract
+@dataclass(frozen=True)
+class Thinking:
+    """A slow part has begun."""
+
+    part: str
+    doing: str
+
+
+Progress = Started | Thinking | Quoting | Text | Retract
 Emit = Callable[[Progress], None]
 
 
@@ -54,6 +68,7 @@ class Services:
     recall: Recall
     gateway: Gateway
     intake: Intake
+    tools: Toolbox
 
 
 @dataclass
@@ -71,14 +86,28 @@ class TurnContext:
     stored: int = 0  # how many messages its session had, up to this one
     # perceive
     noticed: Noticed = field(default_factory=Noticed)
+    moment: Moment = field(default_factory=Moment)
     # recall
     recalled: Sequence[Memory] | None = None  # None: memory was not searched
     profile: Sequence[Fact] = ()
     earlier: Earlier | None = None
+    # sense
+    bearing: Bearing | None = None
+    mode: Mode = field(default_factory=Mode)
+    # route
+    route: Route = field(default_factory=Route)
+    # reflect, plan, draft, refine
+    reflection: Thought | None = None
+    wants_plan: bool = False
+    plan: Thought | None = None
+    first_draft: Thought | None = None
+    findings: Thought | None = None  # what its tools gave
+    draft: Thought | None = None
+    mind_is_private: bool = False  # the tools were called with something local only in view
     # compose
     compose_for: Callable[[Limits], Composed] | None = None
     # speak
     composed: Composed | None = None  # what the backend that answered was given
     used: Sequence[Memory] = ()
     answer: Answer = field(default_factory=Answer)
-    asides_given: bool = False
+    asides_given: Sequence[Outcome] = ()

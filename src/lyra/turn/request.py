@@ -7,6 +7,7 @@ from lyra.errors import InvalidInput
 from lyra.language.clean import clean
 from lyra.llm.protocol import Message, Prompt
 from lyra.memory.journal import MAX_MESSAGE_CHARS
+from lyra.turn.thought import Path
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class TurnRequest:
     message: Said
     session_id: str | None = None
     tz: str | None = None
+    path: Path | None = None  # None: she chooses
     local_only: bool = False  # makes the session so
     off_the_record: bool = False  # likewise
     shows_receipts: bool = False  # otherwise the reply tells of them in a plain line

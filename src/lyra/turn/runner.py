@@ -1,7 +1,6 @@
 """Runs a turn: store the message, run the parts, store the reply and the trace."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from weakref import WeakValueDictionary
@@ -18,15 +17,11 @@ from lyra.store.jobs import Jobs
 from lyra.turn.answer import Answer
 from lyra.turn.context import Emit, Services, Started, TurnContext
 from lyra.turn.opening import find_session, open_turn
-from lyra.turn.parts.compose import compose
-from lyra.turn.parts.perceive import perceive
-from lyra.turn.parts.recall import recall
-from lyra.turn.parts.speak import speak
 from lyra.turn.request import TurnRequest, checked_message
+from lyra.turn.sequence import run_parts, trace_of
 from lyra.turn.stale import count_messages, drew_on_forgotten, sources_of, without_forgotten
 from lyra.turn.unrecorded import Unrecorded
 
-PARTS: Sequence[Callable[[TurnContext], Awaitable[None]]] = (perceive, recall, compose, speak)
 PRUNE_JOB = "prune"
 
 
@@ -56,11 +51,18 @@ class Runner:
                 emit(Text(turn.answer.text))
                 return turn
             try:
-                for part in PARTS:
-                    with turn.trace.step(part.__name__):
-                        await part(turn)
+                await run_parts(turn)
             finally:
                 await asyncio.shield(asyncio.to_thread(self._end, turn))
+        return turn
+
+    async def reason(self, account: Account, request: TurnRequest, emit: Emit) -> TurnContext:
+        """The deep path on top of a session's history. It stores nothing, even in memory."""
+        said = replace(request.message, content=checked_message(request.message.content))
+        request = replace(request, message=said, path="deep", off_the_record=True)
+        session_id = sessions.checked_id(request.session_id or new_id())
+        turn = await asyncio.to_thread(self._begin, account, session_id, request, emit)
+        await run_parts(turn)
         return turn
 
     def zone(self, account: Account, sent: str | None) -> str:
@@ -129,9 +131,8 @@ class Runner:
 
     def _end(self, turn: TurnContext) -> None:
         account, answer, now = turn.account, turn.answer, self._clock()
-        local_only = turn.noticed.local_only or bool(
-            turn.composed and turn.composed.from_local_only
-        )
+        made_from = (turn.noticed.local_only, turn.draft and turn.draft.local_only)
+        local_only = any((*made_from, turn.composed and turn.composed.from_local_only))
         if turn.request.off_the_record:
             self._unrecorded.keep(
                 account, turn.message, answer.text, sources_of(turn), local_only=local_only
@@ -143,12 +144,12 @@ class Runner:
                 return  # deleted while she spoke
             # Forgetting may have given the session another id.
             turn.message = replace(turn.message, session_id=message.session_id)
-            if turn.composed and drew_on_forgotten(db, turn):
+            if (turn.composed or turn.draft) and drew_on_forgotten(db, turn):
                 # The client has her words, and may send them back.
                 said = forgotten.reply_key(account, message.content, answer.text)
                 forgotten.keep(self._store, db, account, [said])
                 return
-            for outcome in turn.noticed.outcomes if turn.asides_given else ():
+            for outcome in turn.asides_given:
                 if outcome.given:
                     outcome.given(db)
             reply_id = None
@@ -170,7 +171,7 @@ class Runner:
                 message_id=turn.message.id,
                 reply_id=reply_id,
                 at=turn.now,
-                trace=turn.trace.as_json(),
+                trace=trace_of(turn),
                 prompt=_kept_prompt(turn),
                 used=[traces.Used(m.item, m.score, m.why) for m in turn.used] + _cited(db, turn),
             )

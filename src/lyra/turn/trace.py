@@ -23,7 +23,6 @@ class Step:
 
 @dataclass
 class Trace:
-    path: str = "fast"
     steps: list[Step] = field(default_factory=list)
 
     @property
@@ -51,6 +50,6 @@ class Trace:
             if step.degraded:
                 log.warning("Degraded %s: %s", part, step.degraded)
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> list[dict[str, Any]]:
         steps = [asdict(step) for step in self.steps]
-        return {"path": self.path, "steps": [step.pop("details") | step for step in steps]}
+        return [step.pop("details") | step for step in steps]

@@ -18,6 +18,7 @@ from lyra.server.live import Live
 from lyra.server.shapes import MAX_MESSAGES, ChatReply, Content, Hit, Receipt, SessionId, Time, Zone
 from lyra.store import traces
 from lyra.turn.request import Said, TurnRequest
+from lyra.turn.thought import Path
 
 router = APIRouter(tags=["chat"])
 
@@ -27,6 +28,7 @@ class Chat(BaseModel):
     messages: list[ClientMessage] | None = Field(None, max_length=MAX_MESSAGES)
     session_id: SessionId | None = None
     tz: Zone | None = None
+    path: Path | None = Field(None, description="Without it, she chooses")
     local_only: bool = Field(False, description="Keep this session from every cloud")
     off_the_record: bool = Field(False, description="From now on this session stores nothing")
 
@@ -40,6 +42,7 @@ class Chat(BaseModel):
         return replace(
             request,
             tz=self.tz,
+            path=self.path,
             local_only=self.local_only,
             off_the_record=self.off_the_record,
             shows_receipts=True,
@@ -67,11 +70,32 @@ class Step(BaseModel):
     degraded: str | None
 
 
+class Question(BaseModel):
+    session_id: SessionId | None = None
+    user_prompt: Content
+    tz: Zone | None = None
+
+
+class Reasoning(BaseModel):
+    """A part that did not run, or failed, leaves its text empty."""
+
+    reflection: str
+    plan: str
+    draft: str
+    refined: str = Field(description="The draft itself, if it could not be checked")
+    reply: str
+    steps: list[Step]
+
+
 class Turn(BaseModel):
     id: str
     session_id: str
     at: Time
     path: str
+    moment: dict[str, Any]
+    register_: str = Field(alias="register")
+    intent: str
+    mode: str
     recalled: list[Hit]
     steps: list[Step]
     prompt: list[dict[str, Any]] | None = Field(description="Shown with DEBUG_PROMPT=true")
@@ -81,6 +105,25 @@ class Turn(BaseModel):
 async def chat(body: Chat, http: Request, lyra: Lyra, account: Who) -> ChatReply:
     """One turn. Without `session_id` it starts a session."""
     return ChatReply.of(await Live(http, partial(lyra.turns.run, account, body.request())).result())
+
+
+@router.post("/reason")
+async def reason(body: Question, http: Request, lyra: Lyra, account: Who) -> Reasoning:
+    """The deep path, with what each part wrote. It stores nothing."""
+    request = TurnRequest(
+        Said("user", body.user_prompt), body.session_id, body.tz, shows_receipts=True
+    )
+    turn = await Live(http, partial(lyra.turns.reason, account, request)).result()
+    thoughts = (turn.reflection, turn.plan, turn.first_draft, turn.draft)
+    reflection, plan, draft, refined = (thought.text if thought else "" for thought in thoughts)
+    return Reasoning(
+        reflection=reflection,
+        plan=plan,
+        draft=draft,
+        refined=refined,
+        reply=turn.answer.shown,
+        steps=[*map(Step.model_validate, turn.trace.as_json())],
+    )
 
 
 @router.post("/ingest")

@@ -13,7 +13,7 @@ from lyra.server.live import PING, EventStream, Live, event
 from lyra.server.routes.cortex import Chat
 from lyra.server.shapes import ChatReply
 from lyra.settings import Role
-from lyra.turn.context import Quoting, Started, TurnContext
+from lyra.turn.context import Quoting, Started, Thinking, TurnContext
 
 router = APIRouter(prefix="/api/ui", include_in_schema=False)
 
@@ -37,6 +37,8 @@ async def _events(live: Live[TurnContext], started: Started) -> AsyncIterator[st
                 yield PING
             case Quoting(memories):
                 yield event({"type": "recalled", "memories": [m.shown(UTC) for m in memories]})
+            case Thinking(part, doing):
+                yield event({"type": "thinking", "part": part, "doing": doing})
             case Retract():
                 yield event({"type": "retract"})
             case Text(text):

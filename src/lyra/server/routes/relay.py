@@ -20,11 +20,13 @@ from lyra.settings import Role
 from lyra.store import new_id
 from lyra.store.accounts import Account
 from lyra.turn.answer import Answer
-from lyra.turn.context import Emit
+from lyra.turn.context import Emit, Thinking
+from lyra.turn.thought import Path
 
 router = APIRouter(prefix="/v1", tags=["OpenAI"])
 PLAIN = "lyra-plain"
-MODELS = ("lyra", PLAIN)
+PATHS: dict[str, Path] = {"lyra-fast": "fast", "lyra-deep": "deep"}
+MODELS = ("lyra", *PATHS, PLAIN)
 CHAT_ID_HEADERS = (
     "x-session-id",
     "x-openwebui-chat-id",
@@ -86,6 +88,7 @@ async def _turn(
     request = replace(
         turn_request(body.messages, session_id),
         tz=body.tz,
+        path=PATHS.get(body.model or ""),
         local_only=body.local_only,
         off_the_record=body.off_the_record,
         options=body.options(),
@@ -111,6 +114,8 @@ async def _chunks(live: Live[Answer], head: dict[str, Any], usage: bool) -> Asyn
     async for progress in live.progress():
         if progress is None:
             yield PING
+        elif isinstance(progress, Thinking):
+            yield chunk({"reasoning_content": f"{progress.doing}…\n"})
         elif isinstance(progress, Text):
             yield chunk({"content": progress.text})
     # A stream that just ends looks like success, so a break is sent as an error.

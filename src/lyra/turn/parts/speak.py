@@ -1,16 +1,19 @@
-"""Speak: the mouth streams the reply."""
+"""Speak: the mouth streams the reply. If it cannot, the draft is the reply."""
 
 from contextlib import aclosing
 from dataclasses import asdict
 
 from lyra.hearing import Outcome
+from lyra.language import verbatim
 from lyra.llm.gateway import Answering, NoAnswer
 from lyra.llm.protocol import BackendError, Finish, Limits, Prompt, Text
 from lyra.settings import Role
 from lyra.turn.answer import Answer
+from lyra.turn.asides import add_asides
 from lyra.turn.context import Composed, Quoting, TurnContext
 from lyra.turn.prompts import render
 from lyra.turn.quotes import quote
+from lyra.turn.thought import Thought
 
 SHOWN_WITHOUT_MODEL = 5
 
@@ -19,9 +22,20 @@ async def speak(turn: TurnContext) -> None:
     if by_code := turn.noticed.reply:
         _give(turn, by_code)
         return
+    draft = turn.draft
+    # Words that have gone out cannot be taken back, so these are checked first.
+    held = bool(draft and verbatim.has_any(draft.text))
     try:
-        await _stream(turn)
+        if draft and not turn.services.settings.persona_enabled:
+            _give_draft(turn, draft)
+            return
+        await _stream(turn, held=held)
+        if draft and held:
+            _release(turn, draft)
     except Exception as error:
+        if draft and (held or not turn.answer.text):
+            _give_draft(turn, draft)
+            raise
         cause = str(error) if isinstance(error, BackendError) else "an internal error"
         turn.answer.failure = cause
         if not turn.answer.text:
@@ -33,37 +47,37 @@ async def speak(turn: TurnContext) -> None:
                 else f"no language model is reachable ({cause})",
             )
         raise
+    except BaseException:
+        if held:
+            turn.answer = Answer()  # stopped, and none of it was shown
+        raise
     finally:
-        _add_asides(turn)
+        add_asides(turn)
 
 
 def _give(turn: TurnContext, outcome: Outcome) -> None:
     text = "\n\n".join([outcome.reply or "", *(o.aside for o in turn.noticed.outcomes if o.aside)])
     turn.answer = Answer(text, finish=Finish()) if outcome.kept else Answer(notice=text)
-    turn.asides_given = True
+    turn.asides_given = turn.noticed.outcomes
     turn.emit(Text(text))
 
 
-def _add_asides(turn: TurnContext) -> None:
-    answer, outcomes = turn.answer, turn.noticed.outcomes
-    lines = [outcome.review(answer.text) for outcome in outcomes if outcome.review]
-    if not (turn.request.shows_receipts or answer.notice):
-        lines.append(" ".join(f"[{news}]" for news in turn.noticed.news))
-    text = "".join(f"\n\n{line}" for line in (*lines, *(o.aside for o in outcomes)) if line)
-    # A client that asked for JSON, or has a tool to run, could not read the reply with them.
-    if not text or answer.tool_calls or answer.cut or turn.request.options.schema:
-        return
-    if not (answer.notice or answer.text):
-        return  # stopped before her first word
-    turn.asides_given = True
-    if answer.notice:
-        answer.notice += text
-    else:
-        answer.text += text
+def _give_draft(turn: TurnContext, draft: Thought) -> None:
+    turn.answer, turn.used = Answer(draft.text, finish=Finish()), draft.sources
+    turn.emit(Quoting(turn.used))
+    turn.emit(Text(draft.text))
+
+
+def _release(turn: TurnContext, draft: Thought) -> None:
+    text = verbatim.restored(turn.answer.text, draft.text)
+    known = "\n".join([turn.message.content, *(memory.item.text for memory in turn.used)])
+    if lost := verbatim.altered(text, draft.text, known):
+        raise BackendError(f"the mouth altered {lost}, so the draft is the reply")
+    turn.answer.text = text
     turn.emit(Text(text))
 
 
-async def _stream(turn: TurnContext) -> None:
+async def _stream(turn: TurnContext, *, held: bool) -> None:
     step, answer = turn.trace.current, turn.answer
     built: list[Composed] = []
 
@@ -78,9 +92,10 @@ async def _stream(turn: TurnContext) -> None:
             if isinstance(event, Answering):
                 step.backend, step.details["cloud"] = event.backend, not event.local
                 step.degraded = "; ".join(event.setbacks) or None
-                turn.composed, turn.used = built[-1], built[-1].used
+                drawn = (*(turn.draft.sources if turn.draft else ()), *built[-1].used)
+                turn.composed, turn.used = built[-1], [*{m.item.ref: m for m in drawn}.values()]
                 turn.emit(Quoting(turn.used))
-            elif news := answer.take(event):
+            elif (news := answer.take(event)) and not held:
                 turn.emit(news)
     if answer.finish and answer.finish.usage:
         step.details |= asdict(answer.finish.usage)

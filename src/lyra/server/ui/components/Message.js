@@ -23,7 +23,7 @@ export function Message({ message, linked, quotesOpen, onResend }) {
         ${at && html`<time datetime=${at}>${formatWhen(at)}</time>`}
       </header>
       ${body}
-      ${streaming && !content && html`<p class="hint waiting">Thinking</p>`}
+      ${streaming && !content && html`<p class="hint waiting">${message.doing ?? "Thinking"}</p>`}
       ${stopped && html`<p class="hint">You stopped this reply.</p>`}
       ${cut && html`<p class="hint">This reply was cut short. ${degraded}</p>`}
       ${error && html`<${Problem} onRetry=${onResend} retryLabel="Send again">${error} Your message is saved.<//>`}

@@ -86,6 +86,7 @@ export class Conversation extends Store {
     if (event.type === "started") this.#start(event, text);
     if (event.type === "recalled") this.#amend({ recalled: event.memories });
     if (event.type === "text") this.#amend({ content: this.messages.at(-1).content + event.text });
+    if (event.type === "thinking") this.#amend({ doing: event.doing });
     if (event.type === "retract") this.#amend({ content: "" });
     if (event.type === "done") {
       const { reply, receipts, degraded, cut } = event;

@@ -1,0 +1,35 @@
+"""What code adds to her reply, word for word."""
+
+from lyra.language.cues import cue
+from lyra.llm.protocol import Text
+from lyra.turn.context import TurnContext
+from lyra.turn.prompts import render
+
+_POINTS_TO_HELP = cue(r"988|116 ?123|findahelpline\.com")
+
+
+def add_asides(turn: TurnContext) -> None:
+    answer, noticed = turn.answer, turn.noticed
+    lines = []
+    if not any(receipt.kind == "reminder" for receipt in noticed.receipts):
+        lines += [outcome.review(answer.text) for outcome in noticed.outcomes if outcome.review]
+    if not (turn.request.shows_receipts or answer.notice):
+        lines.append(" ".join(f"[{news}]" for news in noticed.news))
+    # Someone in distress is given a way to a person, and is not nagged about errands.
+    outcomes = [o for o in noticed.outcomes if not (turn.moment.distress and o.given)]
+    lines += [outcome.aside for outcome in outcomes]
+    lately = [answer.text, *(e.content for e in turn.history[-4:] if e.role == "assistant")]
+    if turn.moment.distress and not any(map(_POINTS_TO_HELP.search, lately)):
+        lines.append(render("help"))
+    text = "".join(f"\n\n{line}" for line in lines if line)
+    # A client that asked for JSON, or has a tool to run, could not read the reply with them.
+    if not text or answer.tool_calls or answer.cut or turn.request.options.schema:
+        return
+    if answer.notice:
+        answer.notice += text
+    elif answer.text:
+        answer.text += text
+    else:
+        return  # stopped before her first word
+    turn.asides_given = outcomes
+    turn.emit(Text(text))

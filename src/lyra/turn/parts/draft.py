@@ -1,0 +1,121 @@
+"""Draft: the content of the reply, without personality, by a bounded loop over tools."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from lyra.language.tokens import shorten
+from lyra.llm.protocol import Limits, Message, Tool, ToolCall
+from lyra.settings import Role
+from lyra.turn import mind
+from lyra.turn.confidence import confidence
+from lyra.turn.context import TurnContext
+from lyra.turn.mind import Consulted
+from lyra.turn.prompting import Brief
+from lyra.turn.prompts import render
+from lyra.turn.thought import Thought
+from lyra.turn.tools import Result
+
+MOST_ROUNDS, MOST_CALLS = 4, 10
+RESULT_TOKENS = 1500
+Done = tuple[ToolCall, Result]
+
+
+class _Choice(BaseModel):
+    tool: str
+    arguments: dict[str, Any] = {}
+
+
+async def draft(turn: TurnContext) -> None:
+    tools, rounds = turn.services.tools.offered(turn), list[list[Done]]()
+    while True:
+        done = [pair for pairs in rounds for pair in pairs]
+        if len(rounds) >= MOST_ROUNDS or len(done) >= MOST_CALLS:
+            tools = ()
+        said = await mind.consult(turn, Role.DRAFT, partial(_brief, turn, tools, rounds))
+        by_json = said.composed.prompt.schema is not None
+        calls = _chosen(said, len(rounds)) if by_json else said.answer.tool_calls if tools else []
+        if calls:
+            rounds.append(
+                [await _run(turn, said, call) for call in calls[: MOST_CALLS - len(done)]]
+            )
+        elif by_json:
+            tools = ()
+        else:
+            break
+
+    written = mind.prose(said, whole=not said.limits.small)
+    found = [*written.sources, *(memory for _, result in done for memory in result.memories)]
+    sources = list({memory.item.ref: memory for memory in found}.values())
+    results = "\n".join(result.text for _, result in done if not result.failed)
+    sure = confidence(written.text, turn.message.content, sources, results)
+    turn.draft = turn.first_draft = replace(written, sources=sources, confidence=sure)
+    if done:
+        turn.findings = Thought(_told(done), any(result.local_only for _, result in done))
+    turn.trace.current.details |= {"sources": [m.item.ref for m in sources], "confidence": sure}
+
+
+async def _run(turn: TurnContext, said: Consulted, call: ToolCall) -> Done:
+    toolbox = turn.services.tools
+    turn.mind_is_private |= said.composed.from_local_only
+    result = await toolbox.call(turn, call.name, call.arguments, local=said.limits.local)
+    turn.mind_is_private |= result.local_only
+    known = any(tool.name == call.name for tool in toolbox.offered(turn))
+    noted = {"name": call.name if known else "unknown", "failed": result.failed}
+    turn.trace.current.details.setdefault("tools", []).append(noted)
+    return call, replace(result, text=shorten(result.text, RESULT_TOKENS))
+
+
+def _brief(
+    turn: TurnContext, tools: Sequence[Tool], rounds: list[list[Done]], limits: Limits
+) -> Brief:
+    given = [("private_notes", turn.reflection), ("private_plan", turn.plan)]
+    done = [pair for pairs in rounds for pair in pairs]
+    native = bool(tools) and limits.tools
+    if done and not native:  # some servers refuse tool messages in a prompt that offers no tools
+        private = any(result.local_only for _, result in done)
+        given.append(("tool_results", Thought(_told(done), private)))
+    brief = mind.brief("draft", limits, turn.request.options.sampling.max_tokens, given)
+    asked = (
+        shorten(turn.request.instructions, 500)
+        if not turn.services.settings.persona_enabled
+        else ""
+    )
+    brief = replace(brief, manner=" ".join(filter(None, (turn.mode.guidance, asked))))
+    if native:
+        options = replace(brief.options, tools=tuple(tools))
+        return replace(
+            brief, options=options, rounds=[m for pairs in rounds for m in _messages(pairs)]
+        )
+    if not tools or limits.small:
+        return brief
+    listed = "\n".join(f"- {t.name}: {t.description} {json.dumps(t.parameters)}" for t in tools)
+    opening = f"{render('draft')}\n\n{render('choose_tool', tools=listed)}"
+    fields = {"tool": {"enum": [*(t.name for t in tools), "none"]}, "arguments": {"type": "object"}}
+    schema: dict[str, object] = {"type": "object", "properties": fields, "required": [*fields]}
+    return mind.with_schema(replace(brief, opening=lambda tokens: shorten(opening, tokens)), schema)
+
+
+def _chosen(said: Consulted, number: int) -> list[ToolCall]:
+    try:
+        choice = _Choice.model_validate_json(mind.json_in(said.answer.text))
+    except ValidationError:
+        return []
+    call = ToolCall(f"call_{number}", choice.tool, json.dumps(choice.arguments))
+    return [] if choice.tool == "none" else [call]
+
+
+def _messages(pairs: Sequence[Done]) -> list[Message]:
+    private = any(result.local_only for _, result in pairs)
+    return [
+        Message("assistant", "", tool_calls=tuple(call for call, _ in pairs)),
+        *(Message("tool", r.text, tool_call_id=call.id, local_only=private) for call, r in pairs),
+    ]
+
+
+def _told(done: Sequence[Done]) -> str:
+    return "\n".join(f"{call.name}({shorten(call.arguments, 100)}): {r.text}" for call, r in done)
