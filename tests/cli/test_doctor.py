@@ -141,3 +141,10 @@ def test_folder_troubles_are_reported(home, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=1000))
     full, readable = storage.folder(home)
     assert full.state == "failed" and "chmod 700" in readable.mend
+
+
+def test_a_reasoning_model_as_the_mouth_is_warned_of(model):
+    env = model.env | {"LLM_PRIMARY_MODEL": "deepseek-r1:8b"}
+    assert "reasoning model is the mouth" in findings(**env)["PRIMARY"].detail
+    other = {"LLM_VOICE_URL": model.url, "SPEAK_LLM": "VOICE"}
+    assert "reasoning" not in findings(**env | other)["PRIMARY"].detail
