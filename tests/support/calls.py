@@ -13,7 +13,7 @@ def get(server, path, **params):
     return response.json()
 
 
-def post(server, path, **body):
+def post(server, path, /, **body):
     response = server.client.post(path, json=body)
     assert response.status_code == 200, response.text
     return response.json()
