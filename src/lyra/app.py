@@ -6,7 +6,10 @@ from contextlib import asynccontextmanager, suppress
 from datetime import datetime, timedelta
 from typing import Any, Self
 
+from sqlalchemy import Connection
+
 from lyra.agenda import presence
+from lyra.agenda.cash.listener import CashListener
 from lyra.agenda.delivery import courier
 from lyra.agenda.notebook import Notebook
 from lyra.agenda.parts import Agenda
@@ -15,7 +18,10 @@ from lyra.custody import Forgetting
 from lyra.custody.forgetting import PURGE_JOB
 from lyra.custody.listener import ForgetListener, off_the_record
 from lyra.errors import StoreError
-from lyra.hearing import Listener
+from lyra.hearing import Heard, Listener
+from lyra.identity.modes import CASH, choices
+from lyra.identity.modes import listener as switching
+from lyra.identity.modes.forgettable import ForgettableModes
 from lyra.llm.adapters import connect
 from lyra.llm.embedded import EmbeddedBackend
 from lyra.llm.embedder import Embedder
@@ -78,7 +84,7 @@ class App:
         self.agenda = Agenda(self.store, self.jobs, settings, self.minilm.at_hand, self.now, clock)
         self.notebook = Notebook(self.store, self.jobs, privacy.seal, self.minilm.at_hand, clock)
         self.undoing = Undoing(
-            {reader.RECEIPT: self.reader.undo, **self.agenda.undo, **self.notebook.undo}
+            {reader.RECEIPT: self.reader.undo, switching.RECEIPT: switching.undo, **self.agenda.undo, **self.notebook.undo}
         )
         self.journal = Journal(
             self.store,
@@ -92,14 +98,21 @@ class App:
             self.facts,
             self.reader,
             clock,
-            [*self.agenda.forgettable, *self.notebook.forgettable],
+            [*self.agenda.forgettable, *self.notebook.forgettable, ForgettableModes()],
         )
         self.indexer = Indexer(self.store, self.embedder)
         self.recall = Recall(self.store, self.embedder, self.indexer)
         listening = self._listening()
         self.intake = summaries.Intake(self.store, self.jobs, self.journal, self.gateway, settings)
         services = Services(
-            settings, self.store, listening, self.recall, self.gateway, self.intake, Toolbox()
+            settings,
+            self.store,
+            listening,
+            self.recall,
+            self.gateway,
+            self.intake,
+            Toolbox(),
+            self.minilm.at_hand,
         )
         self.turns = Runner(self.store, self.jobs, self.journal, services, clock)
         self.plain = Plain(self.store, self.gateway)
@@ -172,9 +185,13 @@ class App:
 
     def _listening(self) -> Listening:
         reminders = self.agenda.listener
+        modes = switching.ModeListener(self.store)
+        cash = CashListener(self.store, self.notebook.ledgers, _at_table)
         listeners: dict[str, Listener] = {
             "forget": ForgetListener(self.store, self.forgetting),  # no other may act on a request
+            "modes": modes.obey,
             **self.notebook.commands,
+            "cash": cash.listen,
             **self.notebook.listeners,
             "reminders": reminders.listen,
             "nudges": reminders.bring_up,
@@ -182,7 +199,9 @@ class App:
         }
         unrecorded: dict[str, Listener] = {
             "forget": off_the_record,
+            "modes": modes.off_the_record,
             **self.notebook.off_the_record,
+            "cash": cash.off_the_record,
             "reminders": reminders.off_the_record,
         }
         return Listening(self.store, listeners, unrecorded)
@@ -204,3 +223,7 @@ class App:
                 return traces.drop_old_prompts(db, job.account_id, self.clock())
 
         return timedelta(days=1) if await asyncio.to_thread(prune) else None
+
+
+def _at_table(db: Connection, heard: Heard) -> bool:
+    return choices.current(db, heard.account, heard.session_id, heard.mode).id == CASH

@@ -7,6 +7,7 @@ from datetime import datetime
 from lyra.hearing import Outcome
 from lyra.identity.bearing import Bearing
 from lyra.identity.modes import Mode
+from lyra.language.claims import Embed
 from lyra.language.moments import Moment
 from lyra.llm.gateway import Gateway
 from lyra.llm.protocol import Limits, Prompt, Retract, Text
@@ -69,6 +70,7 @@ class Services:
     gateway: Gateway
     intake: Intake
     tools: Toolbox
+    minilm: Callable[[], Embed | None]
 
 
 @dataclass

@@ -6,6 +6,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from lyra.clock import localize
+from lyra.language import moments
 from lyra.language.commands import warning, without_warning
 from lyra.language.commitments import Kind, notice
 from lyra.language.dates import When
@@ -35,7 +36,16 @@ class Noticed(Date):
     topic: str | None
 
 
+class Moment(BaseModel):
+    kind: moments.shapes.Kind
+    sentiment: float = Field(description="From -1 to 1")
+    tilt: float = Field(description="From 0 to 1; it counts from 0.5")
+    urgency: float = Field(description="Likewise")
+    distress: bool = Field(description="There may be danger to life")
+
+
 class Perceived(BaseModel):
+    moment: Moment
     dates: list[Date]
     wants_reminder: bool
     reminders: list[Noticed]
@@ -48,8 +58,10 @@ def perceive(body: Said, lyra: Lyra, account: Who) -> Perceived:
     if body.now:
         local = localize(body.now, str(now.tzinfo))
         now = body.now if body.now.tzinfo and not body.tz else local
-    found = notice(without_warning(body.text), now, lyra.minilm.at_hand())
+    embed = lyra.minilm.at_hand()
+    found = notice(without_warning(body.text), now, embed)
     return Perceived(
+        moment=Moment(**vars(moments.read(body.text, embed))),
         dates=[_date(when.text, when) for when in found.dates],
         wants_reminder=found.wants_reminder or bool(warning(body.text, now)),
         reminders=[

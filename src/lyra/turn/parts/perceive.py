@@ -3,6 +3,7 @@
 import asyncio
 
 from lyra.hearing import Outcome
+from lyra.language import moments
 from lyra.turn.context import TurnContext
 from lyra.turn.unrecorded import CONFIRMATION, asks_for_it
 
@@ -16,8 +17,16 @@ async def perceive(turn: TurnContext) -> None:
         turn.history,
         local_only=turn.local_only,
         off_the_record=off,
+        mode=turn.request.mode,
     )
     turn.local_only |= any(outcome.private for outcome in turn.noticed.outcomes)
     if off and asks_for_it(turn.message.content):
         turn.noticed.outcomes.append(Outcome(aside=CONFIRMATION))
     turn.trace.current.degraded = "; ".join(turn.noticed.failures) or None
+    turn.moment = await asyncio.to_thread(_moment, turn)  # last: if it fails, the rest stands
+
+
+def _moment(turn: TurnContext) -> moments.Moment:
+    said = turn.message
+    earlier = [moments.Before(e.content, said.at - e.at) for e in turn.history if e.role == "user"]
+    return moments.read(said.content, turn.services.minilm(), earlier)

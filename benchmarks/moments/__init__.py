@@ -1,0 +1,1 @@
+"""How well the moment of a message is read."""

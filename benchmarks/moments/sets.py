@@ -1,0 +1,34 @@
+"""The cases: model-labelled. A line "# KIND FLAG..." labels the lines under it."""
+
+import json
+import zlib
+from pathlib import Path
+from typing import NamedTuple
+
+CASES = Path(__file__).with_name("cases")
+
+
+class Case(NamedTuple):
+    text: str
+    labels: frozenset[str]  # its kind, and any of tilt, urgent, distress, glad and hurt
+
+
+def own(*, aside: bool) -> list[Case]:
+    """One case in five, chosen by a hash, is set aside and never fitted."""
+    cases, labels = [], frozenset[str]()
+    for path in sorted(CASES.glob("*.txt")):
+        for line in path.read_text(encoding="utf-8").splitlines():
+            if line.startswith("# "):
+                labels = frozenset(line.split()[1:])
+            elif line and (zlib.crc32(line.encode()) % 5 == 0) == aside:
+                cases.append(Case(line, labels))
+    return cases
+
+
+def from_jsonl(path: Path) -> list[Case]:
+    """Lines of `{text, kind, tilt, urgent}`."""
+    lines = path.read_text(encoding="utf-8-sig").splitlines()
+    return [
+        Case(row["text"], frozenset([row["kind"], *(f for f in ("tilt", "urgent") if row[f])]))
+        for row in map(json.loads, filter(str.strip, lines))
+    ]
