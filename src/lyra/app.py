@@ -19,6 +19,7 @@ from lyra.custody.forgetting import PURGE_JOB
 from lyra.custody.listener import ForgetListener, off_the_record
 from lyra.errors import StoreError
 from lyra.hearing import Heard, Listener
+from lyra.identity.forgettable import ForgettableCharacter
 from lyra.identity.modes import CASH, choices
 from lyra.identity.modes import listener as switching
 from lyra.identity.modes.forgettable import ForgettableModes
@@ -48,7 +49,8 @@ from lyra.turn.listening import Listening
 from lyra.turn.plain import Plain
 from lyra.turn.recording import Recorder
 from lyra.turn.runner import PRUNE_JOB, Runner
-from lyra.turn.tools import Toolbox
+from lyra.turn.tools import Books, Toolbox, notes
+from lyra.turn.tools.confirming import Confirming
 
 
 class App:
@@ -83,8 +85,15 @@ class App:
         )
         self.agenda = Agenda(self.store, self.jobs, settings, self.minilm.at_hand, self.now, clock)
         self.notebook = Notebook(self.store, self.jobs, privacy.seal, self.minilm.at_hand, clock)
+        self._books = Books(self.agenda, self.notebook, self.reader)
         self.undoing = Undoing(
-            {reader.RECEIPT: self.reader.undo, switching.RECEIPT: switching.undo, **self.agenda.undo, **self.notebook.undo}
+            {
+                reader.RECEIPT: self.reader.undo,
+                switching.RECEIPT: switching.undo,
+                notes.DELETION: notes.no_way_back,
+                **self.agenda.undo,
+                **self.notebook.undo,
+            }
         )
         self.journal = Journal(
             self.store,
@@ -98,7 +107,12 @@ class App:
             self.facts,
             self.reader,
             clock,
-            [*self.agenda.forgettable, *self.notebook.forgettable, ForgettableModes()],
+            [
+                *self.agenda.forgettable,
+                ForgettableCharacter(self.store),
+                *self.notebook.forgettable,
+                ForgettableModes(),
+            ],
         )
         self.indexer = Indexer(self.store, self.embedder)
         self.recall = Recall(self.store, self.embedder, self.indexer)
@@ -111,7 +125,7 @@ class App:
             self.recall,
             self.gateway,
             self.intake,
-            Toolbox(),
+            Toolbox(self._books),
             self.minilm.at_hand,
         )
         self.turns = Runner(self.store, self.jobs, self.journal, services, clock)
@@ -190,6 +204,7 @@ class App:
         listeners: dict[str, Listener] = {
             "forget": ForgetListener(self.store, self.forgetting),  # no other may act on a request
             "modes": modes.obey,
+            "confirmations": Confirming(self.store, self._books),
             **self.notebook.commands,
             "cash": cash.listen,
             **self.notebook.listeners,

@@ -28,6 +28,7 @@ class Heard:
     earlier: Sequence[Earlier]  # the messages just before it
     local_only: bool
     answered: bool = False  # it took place elsewhere, so nothing can be said back
+    mode: str | None = None  # asked for off the record, where it is not stored with the session
 
     @property
     def previous(self) -> Earlier | None:
@@ -45,6 +46,7 @@ class Outcome:
     local_only: bool = False  # the words come from something that is
     private: bool = False  # the message itself is, so the whole turn must stay local
     background: str | None = None  # for the prompt: what is known on the matter at hand
+    caution: str | None = None  # a sign of tilt, in words; said only if tilt is watched
     favoured: Sequence[str] = ()  # ids of the things that recall should lean towards
     sources: Sequence[str] = ()  # the ids of the messages that they come from
     review: Callable[[str], str | None] | None = None  # of a model's reply; gives a correction

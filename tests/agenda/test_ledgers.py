@@ -212,3 +212,12 @@ def test_the_terminal(tmp_path):
     run_lyra("ledger", "undo", imported.split()[-1])
     [_, row] = run_lyra("ledger", "export", "poker").stdout.splitlines()
     assert row.endswith(",-80.25,ran badly")
+
+
+def test_words_after_a_known_name_are_a_note_and_faring_is_the_total(api):
+    chat = Chat(api)
+    chat("log 20 to darts")
+    chat("log 50 to darts ran badly")
+    assert names(api) == ["darts"] and rows(api, "darts")[-1][1:] == ("50", "ran badly")
+    assert chat("how am I doing in darts?")["reply"] == "Total of darts: 70 (2 rows)."
+    assert "Total" not in chat("how am I doing in life?")["reply"]

@@ -12,7 +12,7 @@ from lyra.language.cues import cue
 from lyra.language.periods import periods
 
 Measure = Literal["total", "average", "count", "min", "max"]
-_AMOUNT = (
+AMOUNT = (
     rf"(?P<amount>(?:minus |negative |[-+−–])?(?:{figures.CURRENCY} ?)?[-+−]?[.,]?\d[\d.,]*"
     rf"(?: \d{{3}}\b[\d.,]*)*(?:k\b)?(?: ?{figures.CURRENCY})?)(?: (?:dollars?|bucks|euros?|quid))?"
 )
@@ -26,13 +26,13 @@ _INTO = r"(?:to|in|into|under)"
 _ENTRIES = [
     re.compile(pattern, re.I)
     for pattern in (
-        rf"{_VERB} (?:another |an? (?:(?P<way>win|loss) of )?)?{_AMOUNT} ?(?P<unit>[a-z]+ )??"
+        rf"{_VERB} (?:another |an? (?:(?P<way>win|loss) of )?)?{AMOUNT} ?(?P<unit>[a-z]+ )??"
         rf"(?P<note>(?:for|on) .+? )??(?<= )(?P<into>{into}) (?P<tail>.+)"
         for into in (_INTO, "for|on|against")
     )
 ]
 _NAME_FIRST = re.compile(
-    rf"{_VERB} (?:{_INTO} )?(?P<name>[^\d,:]+?)[:,]? {_AMOUNT}(?P<rest>[, ].*)?", re.I
+    rf"{_VERB} (?:{_INTO} )?(?P<name>[^\d,:]+?)[:,]? {AMOUNT}(?P<rest>[, ].*)?", re.I
 )
 _NAME_ENDS = re.compile(r"[,:;(]|\. | [-–—] | (?:for|on|at|with|from|because|as)\b|$", re.I)
 # Where programs and microphones send things, and turns of phrase.
@@ -53,6 +53,9 @@ _MEASURES: dict[Measure, re.Pattern[str]] = {
 _BY = cue(
     r"(?:(?:grouped |broken down |split )?by|(?:for )?each|per) (?P<by>.+?)(?= (?:for|of|in|on) |$)"
     r"|(?P<every>dai|week|month|year)ly"
+)
+_FARING = re.compile(
+    r"^how (?:am i doing|did i do|have i (?:done|been doing)) (?:in|at|on|with) ", re.I
 )
 _FILTER = re.compile(r" (?:for|on|at|where|with) ", re.I)
 _FILLER = cue(
@@ -111,7 +114,7 @@ def entry(message: str, today: date) -> Entry | None:
     text, more = _head(message)
     text, days = _without_day(text, today)
     said = next(filter(None, (form.fullmatch(text) for form in (*_ENTRIES, _NAME_FIRST))), None)
-    if not said or (amount := _amount(said["amount"])) is None:
+    if not said or (amount := amount_in(said["amount"])) is None:
         return None
     parts = {name: (value or "").strip() for name, value in said.groupdict().items()}
     tail = parts.get("tail") or f"{parts['name']}, {parts['rest']}"
@@ -157,7 +160,7 @@ def doubt(said: Entry, rest: str, today: date) -> str | None:
     if len(said.days) > 1:
         either = " or ".join(f"{day.day} {day:%b %Y}" for day in sorted(said.days))
         return f"That date could be {either}. Say it again with the month's name."
-    if re.match(rf"[ ,]*and (?:log )?{_AMOUNT}(?: {_INTO} |$)", rest, re.I):
+    if re.match(rf"[ ,]*and (?:log )?{AMOUNT}(?: {_INTO} |$)", rest, re.I):
         return "Give me one amount a message."
     vague = any(p.first != p.last and not rest[: p.start].strip() for p in periods(rest, today))
     return "A row needs one day. Say it again with the day." if vague and not said.days else None
@@ -170,7 +173,7 @@ def missing(message: str) -> str | None:
 
 
 def question(message: str, today: date) -> Question | None:
-    text = bare(message)
+    text = _FARING.sub("my total of ", bare(message))
     measure = next((name for name, words in _MEASURES.items() if words.search(text)), None)
     if not measure:
         return None
@@ -223,7 +226,7 @@ def _head(message: str) -> tuple[str, str]:
     return bare(message), ""
 
 
-def _amount(words: str) -> Decimal | None:
+def amount_in(words: str) -> Decimal | None:
     words = re.sub(r"^(?:minus|negative) ", "-", words, flags=re.I).rstrip(".,")
     read = figures.numbers(words.upper().removesuffix("K"))
     amount = read.get(".", read.get(","))  # the talk is English, so 1,200 is over a thousand

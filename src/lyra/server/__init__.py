@@ -19,6 +19,7 @@ from lyra.server.routes import (
     agenda,
     calendars,
     channels,
+    character,
     cortex,
     debug,
     facts,
@@ -26,6 +27,7 @@ from lyra.server.routes import (
     health,
     ledgers,
     links,
+    modes,
     neomem,
     notes,
     nudges,
@@ -67,8 +69,10 @@ def create_app(lyra: App) -> FastAPI:
         *(relay, cortex, perceive, receipts, sessions, debug, page),
         *(neomem, facts, recall, forget),
         *(reminders, agenda, calendars, channels, nudges),
+        character,
         projects,
         ledgers,
+        modes,
         notes,
     )
     for family in families:

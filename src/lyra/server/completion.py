@@ -56,6 +56,7 @@ class Completion(BaseModel):
     response_format: ResponseFormat | None = None
     session_id: SessionId | None = None
     tz: Zone | None = None
+    mode: Name | None = None
     local_only: bool = False
     off_the_record: bool = False
 

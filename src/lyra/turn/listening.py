@@ -59,6 +59,7 @@ class Listening:
         local_only: bool,
         answered: bool = False,
         off_the_record: bool = False,
+        mode: str | None = None,
     ) -> Noticed:
         """Blocking. A listener that fails is named, and the others still hear."""
         spoken = [e for e in history[-EARLIER:] if e.role in SPOKEN]
@@ -71,6 +72,7 @@ class Listening:
             [Earlier(e.id, e.role, e.content) for e in spoken],
             local_only or message.local_only,
             answered,
+            mode if off_the_record else None,
         )
         noticed = Noticed()
         for name, listen in (self._unrecorded if off_the_record else self._listeners).items():

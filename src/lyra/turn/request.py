@@ -28,6 +28,7 @@ class TurnRequest:
     session_id: str | None = None
     tz: str | None = None
     path: Path | None = None  # None: she chooses
+    mode: str | None = None  # switches the session to it
     local_only: bool = False  # makes the session so
     off_the_record: bool = False  # likewise
     shows_receipts: bool = False  # otherwise the reply tells of them in a plain line

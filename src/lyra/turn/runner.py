@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 from sqlalchemy import Connection
 
 from lyra.clock import Clock, localize
+from lyra.identity.modes import catalog, choices
 from lyra.llm.protocol import Finish, Text
 from lyra.memory import forgotten, journal, sessions
 from lyra.memory.journal import Journal, NewMessage
@@ -74,6 +75,8 @@ class Runner:
         if request.session_id:
             sessions.checked_id(request.session_id)
         with self._store.read() as db:
+            if request.mode:
+                catalog.chosen(db, account, request.mode)
             request = without_forgotten(db, account, request)
         if session_id := self._unrecorded.session_for(account, request):
             return replace(request, session_id=session_id, off_the_record=True)
@@ -110,6 +113,10 @@ class Runner:
                 # Again, since more may have been forgotten while it waited for its session.
                 request = without_forgotten(db, account, request)
                 opening = open_turn(db, self._journal, account, session_id, request, now, tz)
+                if request.mode:
+                    choices.switch(
+                        db, account, session_id, catalog.chosen(db, account, request.mode)
+                    )
                 stored = count_messages(db, account, session_id, opening.message.position)
                 if reply := opening.answered:
                     by_reply = traces.turns_by_reply(db, account.id, session_id)

@@ -13,6 +13,7 @@ from lyra.turn.parts.recall import recall
 from lyra.turn.parts.refine import refine
 from lyra.turn.parts.reflect import reflect
 from lyra.turn.parts.route import route
+from lyra.turn.parts.sense import sense
 from lyra.turn.parts.speak import speak
 
 Part = Callable[[TurnContext], Awaitable[None]]
@@ -21,7 +22,7 @@ _DOING = {"reflect": "Reflecting", "plan": "Planning", "draft": "Drafting", "ref
 
 def _parts(turn: TurnContext) -> Iterator[Part]:
     """Lazily, since each choice rests on what the parts before it wrote."""
-    yield from (perceive, recall, route)
+    yield from (perceive, recall, sense, route)
     if turn.route.path == "deep":
         yield reflect
     if turn.wants_plan:
@@ -45,6 +46,6 @@ def trace_of(turn: TurnContext) -> dict[str, Any]:
     chosen = {name: getattr(turn.route, name) for name in ("path", "register", "intent")}
     return chosen | {
         "moment": asdict(turn.moment),
-        "mode": turn.mode.name,
+        "mode": turn.mode.id,
         "steps": turn.trace.as_json(),
     }

@@ -10,11 +10,11 @@ from lyra.agenda.ledgers.shapes import Ledger, stored
 from lyra.store.accounts import Account
 from lyra.store.batches import batches
 from lyra.store.forgettable import Found, Target
-from lyra.store.schema import ledger_rows, ledgers, receipts
+from lyra.store.schema import cash_moves, ledger_rows, ledgers, receipts
 
 
 class ForgettableLedgers:
-    tables = (ledgers, ledger_rows)
+    tables = (ledgers, ledger_rows, cash_moves)
 
     def __init__(self, book: Ledgers) -> None:
         self._book = book

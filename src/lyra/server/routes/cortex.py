@@ -10,12 +10,23 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from lyra.clock import zone
 from lyra.errors import InvalidInput
+from lyra.identity.modes import catalog
 from lyra.memory.recall import Memory
 from lyra.memory.recall.standing import with_standing
 from lyra.server.access import Lyra, Who
 from lyra.server.conversation import ClientMessage, turn_request
 from lyra.server.live import Live
-from lyra.server.shapes import MAX_MESSAGES, ChatReply, Content, Hit, Receipt, SessionId, Time, Zone
+from lyra.server.shapes import (
+    MAX_MESSAGES,
+    ChatReply,
+    Content,
+    Hit,
+    Name,
+    Receipt,
+    SessionId,
+    Time,
+    Zone,
+)
 from lyra.store import traces
 from lyra.turn.request import Said, TurnRequest
 from lyra.turn.thought import Path
@@ -29,6 +40,7 @@ class Chat(BaseModel):
     session_id: SessionId | None = None
     tz: Zone | None = None
     path: Path | None = Field(None, description="Without it, she chooses")
+    mode: Name | None = Field(None, description="Switch the session to this mode")
     local_only: bool = Field(False, description="Keep this session from every cloud")
     off_the_record: bool = Field(False, description="From now on this session stores nothing")
 
@@ -43,6 +55,7 @@ class Chat(BaseModel):
             request,
             tz=self.tz,
             path=self.path,
+            mode=self.mode,
             local_only=self.local_only,
             off_the_record=self.off_the_record,
             shows_receipts=True,
@@ -141,6 +154,7 @@ def get_turn(turn_id: str, lyra: Lyra, account: Who) -> Turn:
     tz = zone(lyra.turns.zone(account, None))
     with lyra.store.read() as db:
         turn = traces.load(db, account.id, turn_id)
+        mode = catalog.find(db, account, turn.trace["mode"])
         used = [Memory(u.item, u.score, u.why) for u in turn.used]
         used = with_standing(db, used, lyra.clock().astimezone(tz).date(), present=False, keep=())
     return Turn(
@@ -151,5 +165,5 @@ def get_turn(turn_id: str, lyra: Lyra, account: Who) -> Turn:
         prompt=[dict(m) for m in turn.prompt]
         if turn.prompt and lyra.settings.debug_prompt
         else None,
-        **turn.trace,
+        **{**turn.trace, "mode": mode.name if mode else "(deleted)"},
     )

@@ -88,6 +88,7 @@ async def _turn(
     request = replace(
         turn_request(body.messages, session_id),
         tz=body.tz,
+        mode=body.mode,
         path=PATHS.get(body.model or ""),
         local_only=body.local_only,
         off_the_record=body.off_the_record,

@@ -8,6 +8,7 @@ from lyra.store.schema.calendars import (
     calendar_times,
     calendars,
 )
+from lyra.store.schema.character import character_edits
 from lyra.store.schema.journal import (
     accounts,
     items,
@@ -31,6 +32,7 @@ from lyra.store.schema.memory import (
     summaries,
     unread,
 )
+from lyra.store.schema.modes import cash_moves, modes, session_modes
 from lyra.store.schema.notes import note_revisions, note_sources, notes
 from lyra.store.schema.projects import (
     decisions,
@@ -47,6 +49,8 @@ __all__ = [
     "calendar_forgotten",
     "calendar_times",
     "calendars",
+    "cash_moves",
+    "character_edits",
     "decisions",
     "deliveries",
     "fact_keys",
@@ -60,6 +64,7 @@ __all__ = [
     "marks",
     "messages",
     "metadata",
+    "modes",
     "note_revisions",
     "note_sources",
     "notes",
@@ -72,6 +77,7 @@ __all__ = [
     "receipts",
     "relations",
     "reminders",
+    "session_modes",
     "sessions",
     "statements",
     "submissions",

@@ -1,0 +1,1 @@
+"""A live poker session, kept in the poker ledger."""
