@@ -36,9 +36,10 @@ def main() -> None:
     parser.add_argument("--misses", action="store_true", help="show them, but not those set aside")
     args = parser.parse_args()
     named = {"fitted": sets.own(aside=False), "aside": sets.own(aside=True)}
+    named["later"] = sets.from_text(sets.LATER)
     embed = embedder()
     for name, cases in (named | {p.name: sets.from_jsonl(p) for p in args.paths}).items():
-        print(f"{name}: {measure(cases, embed, args.misses and name != 'aside')}")
+        print(f"{name}: {measure(cases, embed, args.misses and name not in ('aside', 'later'))}")
         print(f"  without the embedder: {measure(cases, None, False)}")
 
 

@@ -11,7 +11,7 @@ from lyra.language.claims import Embed
 from lyra.language.moments.features import excerpt, features
 from lyra.language.moments.words import FLAGS, KINDS, MODELS
 
-CUE, WORD, VECTOR = 1.2, 0.5, 3.0  # how freely each sort of weight may grow
+CUE, WORD, VECTOR = 1.0, 0.5, 3.0  # how freely each sort of weight may grow
 PENALTY, STEPS = 0.5, 600
 BALANCE = 0.5  # how far a rare flag's cases are weighted up: 0 not at all, 1 to half of the total
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 CASES = Path(__file__).with_name("cases")
+LATER = Path(__file__).with_name("later.txt")  # written once the cues and weights were fixed
 
 
 class Case(NamedTuple):
@@ -15,13 +16,17 @@ class Case(NamedTuple):
 
 def own(*, aside: bool) -> list[Case]:
     """One case in five, chosen by a hash, is set aside and never fitted."""
+    every = [case for path in sorted(CASES.glob("*.txt")) for case in from_text(path)]
+    return [case for case in every if (zlib.crc32(case.text.encode()) % 5 == 0) == aside]
+
+
+def from_text(path: Path) -> list[Case]:
     cases, labels = [], frozenset[str]()
-    for path in sorted(CASES.glob("*.txt")):
-        for line in path.read_text(encoding="utf-8").splitlines():
-            if line.startswith("# "):
-                labels = frozenset(line.split()[1:])
-            elif line and (zlib.crc32(line.encode()) % 5 == 0) == aside:
-                cases.append(Case(line, labels))
+    for line in path.read_text(encoding="utf-8").splitlines():
+        if line.startswith("# "):
+            labels = frozenset(line.split()[1:])
+        elif line:
+            cases.append(Case(line, labels))
     return cases
 
 

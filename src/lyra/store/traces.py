@@ -90,3 +90,9 @@ def drop_prompts_quoting(db: Connection, refs: Any) -> None:
     """`refs` is a list of ids, or a query for one."""
     quoting = select(turn_memories.c.turn_id).where(turn_memories.c.ref.in_(refs))
     db.execute(update(turns).where(turns.c.id.in_(quoting)).values(prompt=None))
+
+
+def was_taken(db: Connection, account_id: int, session_id: str, message_id: str) -> bool:
+    """Whether the message has had a turn already."""
+    its = {"account_id": account_id, "session_id": session_id, "message_id": message_id}
+    return db.scalar(select(turns.c.id).filter_by(**its).limit(1)) is not None

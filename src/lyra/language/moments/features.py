@@ -3,6 +3,7 @@
 import re
 
 from lyra.language.cues import cue, plain
+from lyra.language.moments.danger import hints_at_danger
 
 EXCERPT = 800  # characters
 _COUNT = r"(?:\d+|an?|one|two|three|four|five|ten|fifteen|twenty|thirty|a few|half an)"
@@ -35,10 +36,12 @@ _CUES = {
     "plea": r"please|help|i need|talk to me|stay with me|say something",
     "no hurry": r"no (?:rush|hurry)|whenever|calmly|next (?:week|month|year)|some ?day|eventually",
     "joking": r"lol|lmao|ha(?:ha)+|hehe|jk|rofl|brb|btw|omg",
-    "feeling": r"i (?:just |still |really )?(?:feel|felt)|feeling|my heart|cry\w*|cried|tears|sob\w*",
-    "pain": r"sad|lonely|alone|miss(?:ed)? (?:him|her|them|my)|scared|afraid|terrified|anxious|hurts?"
-    r"|worr\w+|ashamed|guilty|depress\w+|griev\w+|grief|awful|overwhelm\w+|dread\w*|gutted|numb"
-    r"|devastat\w+|heartbroken|miserable|exhausted|nervous|hopeless|upset|jealous|embarrass\w+",
+    "feeling": r"i (?:just |still |really )?(?:feel|felt)|feeling|my heart|cry\w*|cried|tears"
+    r"|sob\w*",
+    "pain": r"sad|lonely|alone|miss(?:ed)? (?:him|her|them|my)|scared|afraid|terrified|anxious"
+    r"|hurts?|worr\w+|ashamed|guilty|depress\w+|griev\w+|grief|awful|overwhelm\w+|dread\w*|gutted"
+    r"|numb|devastat\w+|heartbroken|miserable|exhausted|nervous|hopeless|upset|jealous"
+    r"|embarrass\w+",
     "loss": r"died|passed away|funeral|divorce\w*|broke up|dumped|laid off|fired|rejected|cancer"
     r"|diagnos\w+|hospital|surgery|failed|lost|miscarriage|cheated",
     "joy": r"happy|proud|relie(?:f|ved)|grateful|thrilled|excited|loved?|amazing|wonderful|glad"
@@ -57,7 +60,8 @@ _CUES = {
     "you": r"you|youre|youve|yourself|u",
     "of her": r"your|yourself|(?:are|were|do|did) you|you (?:are|were|said|keep|forgot|got|sound)",
     "her workings": r"ai|bot|model|llm|memory|remember\w*|prompt|trained|programm\w+|lyra|tone"
-    r"|repl(?:y|ies)|answers|responses?|(?:this|our) (?:chats?|conversations?)|i (?:said|asked|meant)",
+    r"|repl(?:y|ies)|answers|responses?|(?:this|our) (?:chats?|conversations?)|i (?:said|asked"
+    r"|meant)",
     "errand": r"remind me|shopping list|calendar|note that",
 }
 _PATTERNS = {f"<{name}>": cue(pattern) for name, pattern in _CUES.items()}
@@ -86,6 +90,7 @@ def features(text: str) -> set[str]:
         "<repeats>": len(set(triples)) < len(triples),
         "<heat>": found & _HEAT,
         "<more heat>": len(found & _HEAT) > 1,
+        "<ominous>": hints_at_danger(text),
         "<haste>": found & _HASTE,
         "<pleading now>": "<now>" in found and found & {"<plea>", "<crisis>"},
     }
