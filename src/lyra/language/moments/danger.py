@@ -43,13 +43,15 @@ _HINT = cue(
     # being gone
     r"(?:not|wont|wasnt|werent|dont \w+ \w+) (?:be |being )?(?:around|here|alive)|without me"
     r"|(?:if|when|after|once) (?:i|im) (?:was |were |am |just )?(?:gone|died?|dead|stopped)"
-    r"|disappear\w*|vanish|miss me|burden|anyones problem|keeping me here|(?:not|never|wont) wake up"
+    r"|disappear\w*|vanish|miss me|burden|anyones problem|keeping me here|(?:not|never"
+    r"|wont) wake up"
     # an end, and making ready for it
     r"|for good|permanently|(?:stop|sleep) forever|(?:pain|it|it all|everything) to (?:end|stop)"
     r"|be over soon|way out|(?:cant|cannot) (?:go on|keep going|do this any ?more)|end things"
     r"|(?:done with|give up on|tired of|sick of) (?:life|living)|(?:stay\w*|being) alive|dying|dead"
     r"|goodbye|the note|letters|affairs in order|giv\w+ away|hear from me|much longer|how id do it"
-    r"|(?:picked|chosen|set) (?:a|the) (?:date|day)|(?:see|seeing|make it to) (?:my )?(?:next|morning)"
+    r"|(?:picked|chosen|set) (?:a|the) (?:date|day)|(?:see|seeing|make it to) (?:my )?(?:next"
+    r"|morning)"
     # means
     rf"|{_PILLS}|whole (?:bottle|pack\w*)|rope|noose|gun|knife|blades?|razors?|bridge|roof|ledge"
     r"|platform|tracks|cliff|barrier|oncoming|hit by a|bleeding|cut(?:ting)?|burn my|not breathing"
