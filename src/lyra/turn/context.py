@@ -106,6 +106,7 @@ class TurnContext:
     findings: Thought | None = None  # what its tools gave
     draft: Thought | None = None
     mind_is_private: bool = False  # the tools were called with something local only in view
+    changes: set[str] = field(default_factory=set)  # the calls that made or proposed one
     # compose
     compose_for: Callable[[Limits], Composed] | None = None
     # speak

@@ -91,14 +91,20 @@ async def propose(
         raise BackendError("the model's answer was not the JSON that was asked for") from None
     found = []
     for each in answer.facts[:MOST_FACTS]:
-        text = " ".join(clean(each.text).split())
         old = (
             shown[each.replaces - 1] if each.replaces and 0 < each.replaces <= len(shown) else None
         )
-        quote = _located(each.quote, said)
-        if quote and _supported(text, quote, said) and in_earnest(said, quote):
-            found.append(Proposal(text, quote, old.id if old else None))
+        if proposal := believed(each.text, each.quote, said, old.id if old else None):
+            found.append(proposal)
     return found
+
+
+def believed(text: str, quote: str, said: str, replaces: str | None = None) -> Proposal | None:
+    """A model's fact, if what the user `said` bears it out."""
+    text, words = " ".join(clean(text).split()), _located(quote, said)
+    if words and _supported(text, words, said) and in_earnest(said, words):
+        return Proposal(text, words, replaces)
+    return None
 
 
 def _located(quote: str, said: str) -> str | None:

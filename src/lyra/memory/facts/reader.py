@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from sqlalchemy import Connection, delete, select
 
 from lyra.clock import Clock, localize
+from lyra.errors import Conflict, NotFound
 from lyra.hearing import Heard
 from lyra.language.claims import Claim, Embed, claim_of, claims, may_hold_facts
 from lyra.language.clean import one_line
@@ -133,6 +134,20 @@ class Reader:
         except NoCapableModel:
             return []
         return await asyncio.to_thread(keep, found) if found else []
+
+    def add(
+        self, db: Connection, account: Account, message_id: str, proposal: Proposal
+    ) -> Change | None:
+        """A fact from a tool. It raises where it would replace or end one, so roll back then."""
+        if not (entry := journal.find(db, account, message_id)):
+            raise NotFound("The message has been deleted.")
+        source = Source("model", localize(entry.at, entry.tz), entry.id)
+        claim = self.claim_of(proposal.text, source.said_at.date(), proposal.quote)
+        scope = Scope.of_chat(account, entry.name)
+        change = self._accept(db, account, scope, proposal, claim, source)
+        if change and change.event in ("updated", "ended"):
+            raise Conflict("That would replace a known fact, which a tool may not do.")
+        return change if change and change.event == "added" else None
 
     def undo(self, db: Connection, account: Account, receipt: Receipt) -> None:
         self._facts.unsay(db, account, [receipt.undo["statement"]])

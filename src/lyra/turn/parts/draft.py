@@ -67,7 +67,9 @@ async def _run(turn: TurnContext, said: Consulted, call: ToolCall) -> Done:
     known = any(tool.name == call.name for tool in toolbox.offered(turn))
     noted = {"name": call.name if known else "unknown", "failed": result.failed}
     turn.trace.current.details.setdefault("tools", []).append(noted)
-    return call, replace(result, text=shorten(result.text, RESULT_TOKENS))
+    # The call is shown with its result, and its arguments may repeat what was in view.
+    text = shorten(result.text, RESULT_TOKENS)
+    return call, replace(result, text=text, local_only=turn.mind_is_private)
 
 
 def _brief(
@@ -93,11 +95,27 @@ def _brief(
         )
     if not tools or limits.small:
         return brief
-    listed = "\n".join(f"- {t.name}: {t.description} {json.dumps(t.parameters)}" for t in tools)
+    listed = "\n".join(f"- {_signature(tool)}: {tool.description}" for tool in tools)
     opening = f"{render('draft')}\n\n{render('choose_tool', tools=listed)}"
-    fields = {"tool": {"enum": [*(t.name for t in tools), "none"]}, "arguments": {"type": "object"}}
-    schema: dict[str, object] = {"type": "object", "properties": fields, "required": [*fields]}
+    none = Tool("none", "", {"type": "object", "properties": {}, "additionalProperties": False})
+    schema: dict[str, object] = {"type": "object", "anyOf": [*map(_call_of, (*tools, none))]}
     return mind.with_schema(replace(brief, opening=lambda tokens: shorten(opening, tokens)), schema)
+
+
+def _signature(tool: Tool) -> str:
+    """Far shorter than its schema, so that every tool fits a context of 4,096 tokens."""
+    needed = tool.parameters.get("required", ())
+    each = [
+        name + "?" * (name not in needed) + (f": {'|'.join(its['enum'])}" if "enum" in its else "")
+        for name, its in tool.parameters["properties"].items()
+    ]
+    return f"{tool.name}({', '.join(each)})"
+
+
+def _call_of(tool: Tool) -> dict[str, object]:
+    fields = {"tool": {"enum": [tool.name]}, "arguments": tool.parameters}
+    closed = {"type": "object", "additionalProperties": False}
+    return closed | {"properties": fields, "required": [*fields]}
 
 
 def _chosen(said: Consulted, number: int) -> list[ToolCall]:

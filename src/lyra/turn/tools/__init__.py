@@ -1,5 +1,6 @@
-"""The mind's tools."""
+"""The mind's tools. docs/tools.md has the rules."""
 
-from lyra.turn.tools.toolbox import Result, Toolbox
+from lyra.turn.tools.shapes import Books, Result
+from lyra.turn.tools.toolbox import FAMILIES, Toolbox
 
-__all__ = ["Result", "Toolbox"]
+__all__ = ["FAMILIES", "Books", "Result", "Toolbox"]
