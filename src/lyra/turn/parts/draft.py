@@ -32,11 +32,12 @@ class _Choice(BaseModel):
 
 async def draft(turn: TurnContext) -> None:
     tools, rounds = turn.services.tools.offered(turn), list[list[Done]]()
+    by_json = False  # once a backend has refused tools, it is not offered them again
     while True:
         done = [pair for pairs in rounds for pair in pairs]
         if len(rounds) >= MOST_ROUNDS or len(done) >= MOST_CALLS:
             tools = ()
-        said = await mind.consult(turn, Role.DRAFT, partial(_brief, turn, tools, rounds))
+        said = await mind.consult(turn, Role.DRAFT, partial(_brief, turn, tools, rounds, by_json))
         by_json = said.composed.prompt.schema is not None
         calls = _chosen(said, len(rounds)) if by_json else said.answer.tool_calls if tools else []
         if calls:
@@ -73,11 +74,15 @@ async def _run(turn: TurnContext, said: Consulted, call: ToolCall) -> Done:
 
 
 def _brief(
-    turn: TurnContext, tools: Sequence[Tool], rounds: list[list[Done]], limits: Limits
+    turn: TurnContext,
+    tools: Sequence[Tool],
+    rounds: list[list[Done]],
+    by_json: bool,
+    limits: Limits,
 ) -> Brief:
     given = [("private_notes", turn.reflection), ("private_plan", turn.plan)]
     done = [pair for pairs in rounds for pair in pairs]
-    native = bool(tools) and limits.tools
+    native = bool(tools) and limits.tools and not by_json
     if done and not native:  # some servers refuse tool messages in a prompt that offers no tools
         private = any(result.local_only for _, result in done)
         given.append(("tool_results", Thought(_told(done), private)))
