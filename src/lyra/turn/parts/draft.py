@@ -21,7 +21,7 @@ from lyra.turn.thought import Thought
 from lyra.turn.tools import Result
 
 MOST_ROUNDS, MOST_CALLS = 4, 10
-RESULT_TOKENS = 1500
+RESULT_TOKENS, CHOICE_TOKENS = 1500, 1000
 Done = tuple[ToolCall, Result]
 
 
@@ -104,7 +104,10 @@ def _brief(
     opening = f"{render('draft')}\n\n{render('choose_tool', tools=listed)}"
     none = Tool("none", "", {"type": "object", "properties": {}, "additionalProperties": False})
     schema: dict[str, object] = {"type": "object", "anyOf": [*map(_call_of, (*tools, none))]}
-    return mind.with_schema(replace(brief, opening=lambda tokens: shorten(opening, tokens)), schema)
+    # The client's bound is for the reply. It would cut the JSON short.
+    options = mind.brief("draft", limits, CHOICE_TOKENS, ()).options
+    brief = replace(brief, opening=lambda tokens: shorten(opening, tokens), options=options)
+    return mind.with_schema(brief, schema)
 
 
 def _signature(tool: Tool) -> str:
