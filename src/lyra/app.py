@@ -23,6 +23,10 @@ from lyra.identity.forgettable import ForgettableCharacter
 from lyra.identity.modes import CASH, choices
 from lyra.identity.modes import listener as switching
 from lyra.identity.modes.forgettable import ForgettableModes
+from lyra.library import library
+from lyra.library.forgettable import ForgettableLibrary
+from lyra.library.importer import Importer
+from lyra.library.library import Library
 from lyra.llm.adapters import connect
 from lyra.llm.embedded import EmbeddedBackend
 from lyra.llm.embedder import Embedder
@@ -111,9 +115,13 @@ class App:
                 *self.agenda.forgettable,
                 ForgettableCharacter(self.store),
                 *self.notebook.forgettable,
+                ForgettableLibrary(self.store),
                 ForgettableModes(),
             ],
         )
+        importer = Importer(self.store, self.jobs, self.journal, self.facts, self.reader, clock)
+        discard = self.forgetting.discard_sessions
+        self.library = Library(self.store, self.jobs, importer, discard, settings, clock)
         self.indexer = Indexer(self.store, self.embedder)
         self.recall = Recall(self.store, self.embedder, self.indexer)
         listening = self._listening()
@@ -145,6 +153,7 @@ class App:
         self._workers = [Worker(self.jobs, quick), Worker(self.jobs, self._with_model)]
         self._workers.append(Worker(self.jobs, self.agenda.on_time))
         self._workers.append(Worker(self.jobs, self.agenda.fetching))
+        self._workers.append(Worker(self.jobs, {library.JOB: self.library.run_upload}))
         sending: dict[str, Handler] = {courier.JOB: self.agenda.outbox.run}
         self._workers += [Worker(self.jobs, sending) for _ in range(courier.WORKERS)]
 
@@ -228,7 +237,7 @@ class App:
             for account in everyone:
                 self.jobs.add(db, account.id, INDEX_JOB)
                 self.jobs.add(db, account.id, READ_JOB)
-        self.jobs.hasten([INDEX_JOB, READ_JOB, courier.JOB, *self._with_model])
+        self.jobs.hasten([INDEX_JOB, READ_JOB, courier.JOB, library.JOB, *self._with_model])
         self.jobs.revive(self.agenda.on_time)
         self.jobs.revive(self.agenda.fetching)
 

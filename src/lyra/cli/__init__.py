@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from lyra import __version__
-from lyra.cli import agenda, doctor, forget, ledgers, notes, projects, remind, serve, talk
+from lyra.cli import agenda, doctor, forget, imports, ledgers, notes, projects, remind, serve, talk
 from lyra.cli.options import EnvFile, Hosts, Leading, Ports
 from lyra.errors import LyraError
 
@@ -14,6 +14,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 for command in (serve.serve, talk.chat, talk.ask, talk.search, forget.forget, doctor.doctor):
     app.command()(command)
 app.command()(remind.remind)
+app.command("import")(imports.import_)
 app.add_typer(agenda.agenda, name="agenda")
 app.add_typer(projects.app, name="project")
 app.add_typer(ledgers.app, name="ledger")

@@ -99,7 +99,15 @@ class Forgetting:
 
         def work(db: Connection, planner: Planner) -> Plan:
             sessions.get(db, account, session_id)
-            return self._erase(db, account, planner.session(session_id))
+            return self._erase(db, account, planner.sessions([session_id]))
+
+        self._run(account, work, thorough=False)
+
+    def discard_sessions(self, account: Account, ids: Collection[str]) -> None:
+        """As if they had never been here, so that they may be imported again."""
+
+        def work(db: Connection, planner: Planner) -> Plan:
+            return self._erase(db, account, planner.sessions(ids), for_good=False)
 
         self._run(account, work, thorough=False)
 
@@ -145,9 +153,16 @@ class Forgetting:
         return Report(plan.found)
 
     def _erase(
-        self, db: Connection, account: Account, plan: Plan, spared: str | None = None
+        self,
+        db: Connection,
+        account: Account,
+        plan: Plan,
+        spared: str | None = None,
+        *,
+        for_good: bool = True,
     ) -> Plan:
-        forgotten.keep(self._store, db, account, erasing.hashes(db, account, plan))
+        if for_good:
+            forgotten.keep(self._store, db, account, erasing.hashes(db, account, plan))
         erasing.drop_copies(db, account, plan)
         for part, found in plan.others:
             if found:

@@ -94,9 +94,9 @@ class Planner:
         self._add_derived(ids)
         return plan
 
-    def session(self, session_id: str) -> Plan:
+    def sessions(self, ids: Collection[str]) -> Plan:
         """Nobody previews this, so a reply elsewhere goes only if it shows what it drew on."""
-        self._add_sessions([session_id])
+        self._add_sessions(ids)
         self._add_derived(())
         self._add_messages(messages.c.id, [r.reply_id for r in self._drawing() if self._shows(r)])
         self._add_derived(())

@@ -25,6 +25,7 @@ from lyra.server.routes import (
     facts,
     forget,
     health,
+    imports,
     ledgers,
     links,
     modes,
@@ -67,7 +68,7 @@ def create_app(lyra: App) -> FastAPI:
     # Closed until opened: a new family of routes goes in this list.
     families = (
         *(relay, cortex, perceive, receipts, sessions, debug, page),
-        *(neomem, facts, recall, forget),
+        *(imports, neomem, facts, recall, forget),
         *(reminders, agenda, calendars, channels, nudges),
         character,
         projects,

@@ -13,6 +13,7 @@ from lyra.server.failures import error_response
 
 MAX_BODY_BYTES = 32_000_000
 MAX_DEPTH = 64
+UPLOAD = ("POST", "/api/imports")  # a file, which its route streams to disk
 
 
 class CleanBodies:
@@ -25,6 +26,8 @@ class CleanBodies:
         try:
             if "\0" in scope["path"] or b"%00" in scope["query_string"]:
                 raise HTTPException(400, "The address holds a NUL character.")
+            if (scope["method"], scope["path"]) == UPLOAD:
+                return await self._app(scope, receive, send)
             body = await _read(Request(scope, receive))
             if body:
                 body = _cleaned_json(body)

@@ -20,6 +20,7 @@ from lyra.store.schema.journal import (
     vectors,
 )
 from lyra.store.schema.ledgers import ledger_rows, ledgers
+from lyra.store.schema.library import imports, passages, sources
 from lyra.store.schema.memory import (
     fact_keys,
     facts,
@@ -56,6 +57,7 @@ __all__ = [
     "fact_keys",
     "facts",
     "forgotten",
+    "imports",
     "inbox",
     "items",
     "jobs",
@@ -68,6 +70,7 @@ __all__ = [
     "note_revisions",
     "note_sources",
     "notes",
+    "passages",
     "preferences",
     "project_messages",
     "project_reminders",
@@ -79,6 +82,7 @@ __all__ = [
     "reminders",
     "session_modes",
     "sessions",
+    "sources",
     "statements",
     "submissions",
     "summaries",

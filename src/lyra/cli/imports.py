@@ -1,0 +1,112 @@
+"""`lyra import`. It works with or without a running server."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lyra.cli.opening import Zone, has_id, local_now, note_if_stopped, opened, say, short
+from lyra.cli.options import EnvFile
+from lyra.cli.progress import progress
+from lyra.errors import InvalidInput, NotFound
+
+if TYPE_CHECKING:
+    from lyra.app import App
+    from lyra.library.records import Import
+
+LOGGED = 10  # lines of the log that a summary shows
+
+
+def import_(
+    context: typer.Context,
+    paths: Annotated[
+        list[Path] | None, typer.Argument(help="Exports, documents or folders.")
+    ] = None,
+    category: Annotated[str | None, typer.Option(help="In place of the folder's name.")] = None,
+    local_only: Annotated[
+        bool | None,
+        typer.Option("--local-only/--allow-cloud", help="Whether to keep it from clouds."),
+    ] = None,
+    listing: Annotated[bool, typer.Option("--list", help="List the imports.")] = False,
+    log: Annotated[str | None, typer.Option(metavar="ID", help="Show what one skipped.")] = None,
+    remove: Annotated[str | None, typer.Option(metavar="ID", help="Remove one.")] = None,
+    tz: Zone = None,
+    env_file: EnvFile = None,
+) -> None:
+    """Bring in chats and documents. Running it again adds only what is new."""
+    if not (paths or listing or log or remove):
+        raise InvalidInput("Name a file or folder to import.")
+    for path in paths or ():
+        if not path.exists():
+            raise InvalidInput(f"There is no file or folder {path}.")
+    with opened(context, env_file) as app:
+        if listing:
+            lines = [
+                f"{short(r.id)}  {r.created_at:%Y-%m-%d}  {r.state_at(app.clock())}  {r.name}"
+                for r in _every(app)
+            ]
+            say("\n".join(lines) or "Nothing has been imported.")
+        if log:
+            _show(_named(app, log), most=None)
+        if remove:
+            record = _named(app, remove)
+            app.library.remove(app.owner, record.id)
+            say(f"Removed {record.name}, and all that was made from it.")
+        if paths:
+            zone = str(local_now(app, tz).tzinfo)
+            private = _keep_local(app) if local_only is None else local_only
+            ran = [_run(app, path, zone, category, private) for path in paths]
+            if errors := [f"{record.name}: {record.error}" for record in ran if record.error]:
+                raise InvalidInput(" ".join(errors))
+            say("It can be found by keyword now. Vectors and facts follow in the background.")
+            note_if_stopped(app, "they wait until she is")
+
+
+def _run(app: "App", path: Path, tz: str, category: str | None, local_only: bool) -> "Import":
+    from lyra.language.clean import clean
+
+    library, path = app.library, path.resolve()
+    new = library.new(clean(str(path)), tz, category and clean(category), local_only=local_only)
+    record = library.begin(app.owner, new)
+    say(f"{'Importing' if record is new else 'Resuming'} {record.name} ({short(record.id)})")
+    sys.stdout.flush()
+    with progress() as report:
+        library.importer.run(app.owner, record, path, report)
+    _show(record, LOGGED)
+    return record
+
+
+def _show(record: "Import", most: int | None) -> None:
+    lines = [*record.summary(), *(f"  {what}: {why}" for what, why in record.log[:most])]
+    if most and len(record.log) > most:
+        lines.append(f"  For the rest: lyra import --log {short(record.id)}")
+    if lines:
+        say("\n".join(lines))
+
+
+def _keep_local(app: "App") -> bool:
+    if not (clouds := app.library.clouds()):
+        return False
+    try:
+        answer = input(f"May what you import be shown to a cloud ({', '.join(clouds)})? [y/N] ")
+    except (EOFError, OSError):  # nobody is there to ask
+        answer = ""
+    if answer.strip().lower() in ("y", "yes"):
+        return False
+    say("\nIt will be local only. --allow-cloud allows the cloud.")
+    return True
+
+
+def _every(app: "App") -> list["Import"]:
+    from lyra.library import records
+
+    with app.store.read() as db:
+        return records.where(db, app.owner)
+
+
+def _named(app: "App", given: str) -> "Import":
+    found = [record for record in _every(app) if has_id(record.id, given)]
+    if len(found) != 1:
+        raise NotFound(f"{'More than one' if found else 'No'} import has that id. See --list.")
+    return found[0]

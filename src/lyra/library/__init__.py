@@ -1,0 +1,1 @@
+"""The library: imported chats and documents."""

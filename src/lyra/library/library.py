@@ -1,0 +1,124 @@
+"""Starting, resuming and removing imports."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from pathlib import Path
+
+from sqlalchemy import delete, select
+
+from lyra.clock import Clock
+from lyra.errors import InvalidInput, NotFound
+from lyra.library import records
+from lyra.library.importer import Importer
+from lyra.library.records import Import
+from lyra.library.storing_documents import remove_passages
+from lyra.settings import Settings
+from lyra.store import Store, accounts, new_id
+from lyra.store.accounts import Account
+from lyra.store.jobs import Job, Jobs
+from lyra.store.schema import imports, passages, sources
+
+JOB = "import"
+MAX_CATEGORY = 200
+# Removes sessions with all that was made from them, in a way that lets them be imported again.
+Discard = Callable[[Account, Collection[str]], None]
+
+
+class Library:
+    def __init__(
+        self,
+        store: Store,
+        jobs: Jobs,
+        importer: Importer,
+        discard: Discard,
+        settings: Settings,
+        clock: Clock,
+    ) -> None:
+        self._store = store
+        self._jobs = jobs
+        self.importer = importer
+        self._discard = discard
+        self._settings = settings
+        self._clock = clock
+
+    def clouds(self) -> list[str]:
+        """The cloud backends that could be shown imported text."""
+        settings = self._settings
+        used = {
+            settings.embed_backend,
+            *(name for chain in settings.roles.values() for name in chain),
+        }
+        return [
+            name
+            for name, backend in settings.backends.items()
+            if name in used and not backend.local
+        ]
+
+    def upload_path(self, import_id: str) -> Path:
+        return self._settings.home / "uploads" / import_id
+
+    def new(
+        self, name: str, tz: str, category: str | None, *, local_only: bool, uploaded: bool = False
+    ) -> Import:
+        if category is not None and not 0 < len(category := category.strip()) <= MAX_CATEGORY:
+            raise InvalidInput(f"A category has 1 to {MAX_CATEGORY} characters.")
+        return Import(
+            new_id(), name, uploaded, category, local_only, tz, self._clock(), self._clock()
+        )
+
+    def begin(self, account: Account, record: Import) -> Import:
+        """The record to run: this one, or an unfinished one of the same path and choices."""
+        i = imports.c
+        same = (
+            i.name == record.name,
+            i.category == record.category,
+            i.local_only == record.local_only,
+        )
+        with self._store.write() as db:
+            if record.uploaded:
+                self._jobs.add(db, account.id, JOB, record.id)
+            elif unfinished := records.where(db, account, *same, i.state == "running", ~i.uploaded):
+                return unfinished[0]
+            records.add(db, account, record)
+        return record
+
+    async def run_upload(self, job: Job) -> None:
+        stop, path = threading.Event(), self.upload_path(job.key)
+
+        def work() -> None:
+            with suppress(NotFound):
+                with self._store.read() as db:
+                    account = accounts.get(db, job.account_id)
+                    record = records.get(db, account, job.key)
+                if record.state == "running":
+                    record = self.importer.run(account, record, path, stop=stop)
+                if record.state == "running":
+                    return
+            path.unlink(missing_ok=True)
+
+        running = asyncio.ensure_future(asyncio.to_thread(work))
+        try:
+            await asyncio.shield(running)
+        finally:
+            stop.set()
+            await asyncio.wait([running])  # the store must outlive its last batch
+
+    def remove(self, account: Account, import_id: str) -> None:
+        """With its chats and documents, and all that was made from them."""
+        its = sources.c.import_id == import_id
+        chats = select(sources.c.session_id).where(its, sources.c.session_id.is_not(None))
+        # The import may be running, so it goes only in a transaction that finds no chat left.
+        while True:
+            with self._store.write() as db:
+                self._jobs.lock(db)
+                records.get(db, account, import_id)
+                if not (left := db.scalars(chats).all()):
+                    ids = db.scalars(select(passages.c.id).join(sources).where(its)).all()
+                    remove_passages(db, account, ids)
+                    db.execute(delete(imports).filter_by(id=import_id))
+                    break
+            self._discard(account, left)
+        self._store.purge(thorough=False)
+        self.upload_path(import_id).unlink(missing_ok=True)

@@ -1,0 +1,140 @@
+"""Imports: uploading a file, watching it go in, and removing it."""
+
+import asyncio
+import os
+import shutil
+from pathlib import Path, PureWindowsPath
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, HTTPException, Query, Request
+from pydantic import BaseModel, Field
+from sqlalchemy import tuple_
+from starlette.requests import ClientDisconnect
+
+from lyra.app import App
+from lyra.errors import Conflict, InvalidInput
+from lyra.language.clean import clean
+from lyra.library import records
+from lyra.server.access import Lyra, Who
+from lyra.server.shapes import Limit, Ref, Time, Zone
+from lyra.store.paging import decode_cursor, encode_cursor
+from lyra.store.schema import imports
+
+router = APIRouter(prefix="/api/imports", tags=["library"])
+MAX_UPLOAD_BYTES = 20_000_000_000
+SPARE_BYTES = 200_000_000  # of the disk, left for the database
+_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+
+
+class Import(BaseModel):
+    id: str
+    name: str
+    state: Literal["running", "interrupted", "done", "failed"]
+    error: str | None
+    category: str | None
+    local_only: bool
+    done_bytes: int
+    total_bytes: int
+    counts: dict[str, Any] = Field(description="`imported`, `already_there` and `skipped`, by unit")
+    summary: list[str]
+    created_at: Time
+
+    @classmethod
+    def of(cls, record: records.Import, lyra: App) -> "Import":
+        shown = {"state": record.state_at(lyra.clock()), "summary": record.summary()}
+        return cls.model_validate(vars(record) | shown)
+
+
+class Logged(Import):
+    log: list[dict[str, str]] = Field(description="What was skipped: `{what, reason}`")
+
+
+class Page(BaseModel):
+    imports: list[Import]
+    next_cursor: str | None
+
+
+@router.post("", status_code=202, openapi_extra={"requestBody": {"content": _FILE}})
+async def upload(
+    http: Request,
+    lyra: Lyra,
+    account: Who,
+    name: Annotated[str, Query(min_length=1, max_length=255)],
+    category: str | None = None,
+    local_only: bool | None = None,
+    tz: Zone | None = None,
+) -> Import:
+    """The body is the file itself. Ask for the import by its id to see how far it has come."""
+    library = lyra.library
+    if http.headers.get("content-type", "").startswith("multipart/"):
+        raise InvalidInput(
+            "Send the file itself as the body (curl --data-binary @FILE), not a form."
+        )
+    if local_only is None and (clouds := library.clouds()):
+        raise Conflict(
+            f"What you import could be shown to a cloud ({', '.join(clouds)}). "
+            "Send local_only=true to prevent that, or local_only=false to allow it."
+        )
+    zone = str((await asyncio.to_thread(lyra.now, account, tz)).tzinfo)
+    name = PureWindowsPath(clean(name)).name or "upload"
+    record = library.new(
+        name, zone, category and clean(category), local_only=bool(local_only), uploaded=True
+    )
+    path = library.upload_path(record.id)
+    try:
+        record.total_bytes = await _receive(http, path)
+        return Import.of(await asyncio.to_thread(library.begin, account, record), lyra)
+    except BaseException:
+        path.unlink(missing_ok=True)
+        raise
+
+
+async def _receive(http: Request, path: Path) -> int:
+    size = 0
+    try:
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        room = min(shutil.disk_usage(path.parent).free - SPARE_BYTES, MAX_UPLOAD_BYTES)
+        too_large = HTTPException(413, f"There is room for a file of {max(room, 0):,} bytes.")
+        if int(http.headers.get("content-length", 0)) > room:
+            raise too_large
+        with path.open("wb") as file:
+            async for chunk in http.stream():
+                if (size := size + len(chunk)) > room:
+                    raise too_large
+                await asyncio.to_thread(file.write, chunk)
+            file.flush()
+            await asyncio.to_thread(os.fsync, file.fileno())
+    except ClientDisconnect:
+        raise HTTPException(499, "The client hung up.") from None
+    except OSError as error:
+        raise HTTPException(507, f"The upload could not be saved: {error.strerror}.") from None
+    if not size:
+        raise InvalidInput("The file is empty.")
+    return size
+
+
+@router.get("")
+def list_imports(lyra: Lyra, account: Who, limit: Limit = 100, cursor: str | None = None) -> Page:
+    older = [tuple_(imports.c.created_at, imports.c.id) < decode_cursor(cursor)] if cursor else []
+    with lyra.store.read() as db:
+        found = records.where(db, account, *older, limit=limit + 1)
+    last = found[limit - 1] if len(found) > limit else None
+    return Page(
+        imports=[Import.of(record, lyra) for record in found[:limit]],
+        next_cursor=encode_cursor(last.created_at, last.id) if last else None,
+    )
+
+
+@router.get("/{import_id}")
+def get_import(import_id: str, lyra: Lyra, account: Who) -> Logged:
+    with lyra.store.read() as db:
+        record = records.get(db, account, import_id)
+    log = [{"what": what, "reason": reason} for what, reason in record.log]
+    return Logged(**vars(Import.of(record, lyra)), log=log)
+
+
+@router.delete("/{import_id}")
+def remove_import(import_id: str, lyra: Lyra, account: Who) -> Ref:
+    """With its chats and documents, and all that was made from them."""
+    lyra.library.remove(account, import_id)
+    return Ref(id=import_id)
