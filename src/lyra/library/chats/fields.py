@@ -1,0 +1,55 @@
+"""Values from an export, where any field may be missing or of another type."""
+
+import re
+from collections.abc import Collection
+from datetime import UTC, datetime
+from typing import Any
+
+from lyra.clock import zone
+
+Record = dict[str, Any]
+YEARS = range(1990, 2100)
+_MILLISECONDS = 1e11  # as seconds, this would be the year 5138
+_NUMBER = re.compile(r"\d{9,13}(\.\d+)?")
+
+
+def record(value: object) -> Record:
+    return value if isinstance(value, dict) else {}
+
+
+def listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def text(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def key(product: str, *ids: object) -> str | None:
+    return next((f"{product}-{each}" for each in ids if each and isinstance(each, str | int)), None)
+
+
+def joined(content: object, kinds: Collection[str] = ("text", "input_text", "output_text")) -> str:
+    """A string, or the text among a list of parts."""
+    if isinstance(content, str):
+        return content
+    texts = (
+        text(record(part).get("text")) if text(record(part).get("type")) in kinds else text(part)
+        for part in listed(content)
+    )
+    return "\n\n".join(filter(None, texts))
+
+
+def moment(value: object, tz: str) -> datetime | None:
+    """From Unix seconds, milliseconds or ISO 8601. None if it is absurd."""
+    try:
+        if isinstance(value, str):
+            value = value.strip()
+            value = float(value) if _NUMBER.fullmatch(value) else datetime.fromisoformat(value)
+        if isinstance(value, int | float):
+            value = datetime.fromtimestamp(value / 1000 if value > _MILLISECONDS else value, UTC)
+    except (ValueError, OverflowError, OSError):
+        return None
+    if not isinstance(value, datetime) or value.year not in YEARS:
+        return None
+    return value if value.tzinfo else value.replace(tzinfo=zone(tz))
