@@ -23,8 +23,9 @@ from lyra.identity.forgettable import ForgettableCharacter
 from lyra.identity.modes import CASH, choices
 from lyra.identity.modes import listener as switching
 from lyra.identity.modes.forgettable import ForgettableModes
-from lyra.library import library
+from lyra.library import extracting, library
 from lyra.library.forgettable import ForgettableLibrary
+from lyra.library.gathering import Gathering
 from lyra.library.importer import Importer
 from lyra.library.library import Library
 from lyra.llm.adapters import connect
@@ -104,6 +105,7 @@ class App:
             self.jobs,
             [self.undoing.take_back, self.facts.withdraw],
             self.notebook.is_private,
+            self.notebook.any_private,
         )
         self.forgetting = Forgetting(
             self.store,
@@ -121,9 +123,12 @@ class App:
         )
         importer = Importer(self.store, self.jobs, self.journal, self.facts, self.reader, clock)
         discard = self.forgetting.discard_sessions
-        self.library = Library(self.store, self.jobs, importer, discard, settings, clock)
+        self.library = Library(
+            self.store, self.jobs, importer, self.facts, discard, settings, clock
+        )
         self.indexer = Indexer(self.store, self.embedder)
         self.recall = Recall(self.store, self.embedder, self.indexer)
+        self.gathering = Gathering(self.store, self.recall, self.notebook.projects)
         listening = self._listening()
         self.intake = summaries.Intake(self.store, self.jobs, self.journal, self.gateway, settings)
         services = Services(
@@ -143,11 +148,13 @@ class App:
             INDEX_JOB: self.indexer.run,
             READ_JOB: self.reader.catch_up,
             PRUNE_JOB: self._prune,
+            library.SWEEP_JOB: self.library.sweep,
             PURGE_JOB: self.forgetting.purge_later,
         }
         self._with_model: dict[str, Handler] = {
             submissions.JOB: self.submissions.run,
             reader.MODEL_JOB: self.reader.by_model,
+            extracting.JOB: self.library.extracting.run,
             summaries.JOB: self.intake.run,
         }
         self._workers = [Worker(self.jobs, quick), Worker(self.jobs, self._with_model)]
@@ -237,6 +244,8 @@ class App:
             for account in everyone:
                 self.jobs.add(db, account.id, INDEX_JOB)
                 self.jobs.add(db, account.id, READ_JOB)
+            if self.library.has_uploads():
+                self.jobs.add(db, self.owner.id, library.SWEEP_JOB)
         self.jobs.hasten([INDEX_JOB, READ_JOB, courier.JOB, library.JOB, *self._with_model])
         self.jobs.revive(self.agenda.on_time)
         self.jobs.revive(self.agenda.fetching)

@@ -71,7 +71,14 @@ class Notebook:
         with self._store.read() as db:
             its = queries.get(db, account, project).id
             notes = [note.id for note in self.notes_of(db, account, its)]
-            return [*db.scalars(queries.talk_of(account, its)), *notes]
+            return [
+                *db.scalars(queries.talk_of(account, its)),
+                *db.scalars(queries.passages_of(its)),
+                *notes,
+            ]
+
+    def any_private(self, db: Connection, account: Account) -> bool:
+        return any(project.local_only for project in queries.every(db, account))
 
     def is_private(
         self, db: Connection, account: Account, session_id: str, text: str, at: datetime

@@ -9,6 +9,7 @@ import typer
 from lyra.cli.opening import Zone, has_id, local_now, note_if_stopped, opened, say, short
 from lyra.cli.options import EnvFile
 from lyra.cli.progress import progress
+from lyra.cli.reviewing import agreed, offer_extraction, settle, show_review
 from lyra.errors import InvalidInput, NotFound
 
 if TYPE_CHECKING:
@@ -31,11 +32,22 @@ def import_(
     listing: Annotated[bool, typer.Option("--list", help="List the imports.")] = False,
     log: Annotated[str | None, typer.Option(metavar="ID", help="Show what one skipped.")] = None,
     remove: Annotated[str | None, typer.Option(metavar="ID", help="Remove one.")] = None,
+    review: Annotated[bool, typer.Option("--review", help="List facts to confirm.")] = False,
+    confirm: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="A fact is still true.")
+    ] = None,
+    outdated: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="A fact is true no longer.")
+    ] = None,
+    extract: Annotated[
+        bool, typer.Option("--extract", help="Have a model read the chats for facts.")
+    ] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Extract without asking.")] = False,
     tz: Zone = None,
     env_file: EnvFile = None,
 ) -> None:
     """Bring in chats and documents. Running it again adds only what is new."""
-    if not (paths or listing or log or remove):
+    if not (paths or listing or log or remove or review or confirm or outdated or extract):
         raise InvalidInput("Name a file or folder to import.")
     for path in paths or ():
         if not path.exists():
@@ -53,6 +65,9 @@ def import_(
             record = _named(app, remove)
             app.library.remove(app.owner, record.id)
             say(f"Removed {record.name}, and all that was made from it.")
+        if confirm or outdated:
+            settle(app, confirm or (), outdated or ())
+        ran: list[Import] = []
         if paths:
             zone = str(local_now(app, tz).tzinfo)
             private = _keep_local(app) if local_only is None else local_only
@@ -60,7 +75,18 @@ def import_(
             if errors := [f"{record.name}: {record.error}" for record in ran if record.error]:
                 raise InvalidInput(" ".join(errors))
             say("It can be found by keyword now. Vectors and facts follow in the background.")
-            note_if_stopped(app, "they wait until she is")
+            if any(record.may_bring_facts for record in ran):
+                say(
+                    "Its facts are unconfirmed. To see those that matter most: lyra import --review"
+                )
+        if extract:
+            # The chats of a path belong to its first import.
+            names = {record.name for record in ran}
+            offer_extraction(app, [r for r in _every(app) if r.name in names or not ran], yes=yes)
+        if ran or extract:
+            note_if_stopped(app, "the background work waits until she is")
+        if review:
+            show_review(app)
 
 
 def _run(app: "App", path: Path, tz: str, category: str | None, local_only: bool) -> "Import":
@@ -88,11 +114,7 @@ def _show(record: "Import", most: int | None) -> None:
 def _keep_local(app: "App") -> bool:
     if not (clouds := app.library.clouds()):
         return False
-    try:
-        answer = input(f"May what you import be shown to a cloud ({', '.join(clouds)})? [y/N] ")
-    except (EOFError, OSError):  # nobody is there to ask
-        answer = ""
-    if answer.strip().lower() in ("y", "yes"):
+    if agreed(f"May what you import be shown to a cloud ({', '.join(clouds)})?"):
         return False
     say("\nIt will be local only. --allow-cloud allows the cloud.")
     return True

@@ -72,6 +72,35 @@ def start(
 
 
 @app.command()
+def gather(
+    context: typer.Context,
+    name: Annotated[
+        list[str] | None, typer.Argument(help="Otherwise the category or search.")
+    ] = None,
+    category: Annotated[str | None, typer.Option(help="All that was imported under it.")] = None,
+    search: Annotated[str | None, typer.Option(help="What a search of imports finds.")] = None,
+    top_k: Annotated[int, typer.Option(min=1, max=1000, help="The most hits to take.")] = 10,
+    env_file: EnvFile = None,
+) -> None:
+    """Give imported chats and documents to one, starting it if need be."""
+    import asyncio
+
+    from lyra.library.gathering import Choice
+
+    choice = Choice(category and _text(category), search and _text(search), top_k)
+
+    async def run(lyra: "App") -> str:
+        async with lyra.running(warm=False):
+            made = await lyra.gathering.gather(
+                lyra.owner, _text(*name or ()), choice, lyra.now(lyra.owner)
+            )
+        return made.summary()
+
+    with opened(context, env_file) as lyra:
+        say(asyncio.run(run(lyra)))
+
+
+@app.command()
 def add(context: typer.Context, name: Name, task: Words, env_file: EnvFile = None) -> None:
     """Add a task."""
     from lyra.agenda.projects import queries

@@ -35,6 +35,7 @@ def hashes(db: Connection, account: Account, plan: Plan) -> Iterator[bytes]:
             yield forgotten.key(account, "before", parents[entry.parent_id], own)
     yield from (forgotten.title_key(account, title) for title in plan.titles.values())
     yield from (forgotten.title_key(account, title) for title in plan.sessions.values() if title)
+    yield from (forgotten.memory_key(account, fact.text) for fact in plan.statements.values())
     yield from (forgotten.stand_in(account, session_id).bytes for session_id in plan.renamed)
 
 

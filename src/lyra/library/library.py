@@ -1,26 +1,33 @@
 """Starting, resuming and removing imports."""
 
 import asyncio
+import logging
 import threading
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 
-from sqlalchemy import delete, select
+from sqlalchemy import Connection, delete, select
 
 from lyra.clock import Clock
-from lyra.errors import InvalidInput, NotFound
+from lyra.errors import InvalidInput, NotFound, StoreError
 from lyra.library import records
+from lyra.library.extracting import Extracting
 from lyra.library.importer import Importer
 from lyra.library.records import Import
 from lyra.library.storing_documents import remove_passages
+from lyra.memory.facts import Facts
 from lyra.settings import Settings
-from lyra.store import Store, accounts, new_id
+from lyra.store import Store, accounts, new_id, traces
 from lyra.store.accounts import Account
+from lyra.store.batches import batches
 from lyra.store.jobs import Job, Jobs
-from lyra.store.schema import imports, passages, sources
+from lyra.store.schema import imports, passages, sources, statements
 
-JOB = "import"
+log = logging.getLogger(__name__)
+JOB, SWEEP_JOB = "import", "sweep uploads"
+ABANDONED = timedelta(minutes=10)  # an upload that has not grown for so long will never end
 MAX_CATEGORY = 200
 # Removes sessions with all that was made from them, in a way that lets them be imported again.
 Discard = Callable[[Account, Collection[str]], None]
@@ -32,6 +39,7 @@ class Library:
         store: Store,
         jobs: Jobs,
         importer: Importer,
+        facts: Facts,
         discard: Discard,
         settings: Settings,
         clock: Clock,
@@ -39,6 +47,8 @@ class Library:
         self._store = store
         self._jobs = jobs
         self.importer = importer
+        self.extracting = Extracting(store, jobs, settings, clock)
+        self._facts = facts
         self._discard = discard
         self._settings = settings
         self._clock = clock
@@ -93,7 +103,7 @@ class Library:
                     account = accounts.get(db, job.account_id)
                     record = records.get(db, account, job.key)
                 if record.state == "running":
-                    record = self.importer.run(account, record, path, stop=stop)
+                    self._run_to_an_end(account, record, stop)
                 if record.state == "running":
                     return
             path.unlink(missing_ok=True)
@@ -104,6 +114,37 @@ class Library:
         finally:
             stop.set()
             await asyncio.wait([running])  # the store must outlive its last batch
+
+    def _run_to_an_end(self, account: Account, record: Import, stop: threading.Event) -> None:
+        try:
+            self.importer.run(account, record, self.upload_path(record.id), stop=stop)
+        except (NotFound, StoreError):  # it was removed, or the job is tried again
+            raise
+        except Exception as error:  # it would break in the same place each time
+            log.exception("An import failed")
+            record.state, record.error = "failed", f"Internal error ({type(error).__name__})."
+            with self._store.write() as db:
+                records.save(db, record)
+
+    def has_uploads(self) -> bool:
+        return any(self.upload_path("").glob("*"))
+
+    async def sweep(self, job: Job) -> timedelta | None:
+        """Delete the uploads that a crash left. Another process may still be receiving one."""
+
+        def work() -> bool:
+            paths, young = list(self.upload_path("").glob("*")), False
+            with self._store.read() as db:
+                wanted = set(db.scalars(select(imports.c.id).filter_by(state="running")))
+            for path in (path for path in paths if path.name not in wanted):
+                with suppress(FileNotFoundError):
+                    if path.stat().st_mtime > (self._clock() - ABANDONED).timestamp():
+                        young = True
+                    elif path.is_file():
+                        path.unlink()
+            return young
+
+        return ABANDONED if await asyncio.to_thread(work) else None
 
     def remove(self, account: Account, import_id: str) -> None:
         """With its chats and documents, and all that was made from them."""
@@ -117,8 +158,16 @@ class Library:
                 if not (left := db.scalars(chats).all()):
                     ids = db.scalars(select(passages.c.id).join(sources).where(its)).all()
                     remove_passages(db, account, ids)
+                    self._remove_memories(db, account, import_id)
                     db.execute(delete(imports).filter_by(id=import_id))
                     break
             self._discard(account, left)
         self._store.purge(thorough=False)
         self.upload_path(import_id).unlink(missing_ok=True)
+
+    def _remove_memories(self, db: Connection, account: Account, import_id: str) -> None:
+        said = select(statements.c.id, statements.c.fact_id).filter_by(import_id=import_id)
+        fact_of = {row.id: row.fact_id for row in db.execute(said)}
+        for some in batches(fact_of):
+            traces.drop_prompts_quoting(db, [fact_of[id_] for id_ in some])
+            self._facts.unsay(db, account, some)

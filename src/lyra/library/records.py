@@ -64,6 +64,10 @@ class Import:
         dead = self.state == "running" and not self.uploaded and now - self.updated_at > SILENT
         return "interrupted" if dead else self.state
 
+    @property
+    def may_bring_facts(self) -> bool:
+        return not {"messages", "memories"}.isdisjoint(self.counts["imported"])
+
     def summary(self) -> list[str]:
         lines = [
             f"{label}: {', '.join(counted(n, unit) for unit, n in self.counts[name].items())}."

@@ -41,10 +41,15 @@ def keep(store: Store, db: Connection, account: Account, keys: Iterable[bytes]) 
         db.execute(store.engine.insert_if_new(forgotten), rows)
 
 
-def known(db: Connection, account: Account, keys: Iterable[bytes]) -> set[bytes]:
+def anything(db: Connection, account: Account) -> bool:
     mine = select(forgotten.c.digest).where(forgotten.c.account_id == account.id)
-    if db.scalar(mine.limit(1)) is None:
+    return db.scalar(mine.limit(1)) is not None
+
+
+def known(db: Connection, account: Account, keys: Iterable[bytes]) -> set[bytes]:
+    if not anything(db, account):
         return set()
+    mine = select(forgotten.c.digest).where(forgotten.c.account_id == account.id)
     return {
         k for some in batches(keys) for k in db.scalars(mine.where(forgotten.c.digest.in_(some)))
     }
@@ -62,6 +67,11 @@ def session_for(db: Connection, account: Account, session_id: str) -> str:
 
 def title_key(account: Account, title: str) -> bytes:
     return digest(account, "title", title)
+
+
+def memory_key(account: Account, text: str) -> bytes:
+    """For a fact, which an export of memories may bring again."""
+    return key(account, "memory", " ".join(text.casefold().split()).encode())
 
 
 def reply_key(account: Account, message: str, reply: str) -> bytes:

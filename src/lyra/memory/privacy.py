@@ -6,7 +6,7 @@ from sqlalchemy import Connection, and_, func, select, update
 
 from lyra.store.accounts import Account
 from lyra.store.batches import batches
-from lyra.store.locality import LOCAL, LOCAL_NOTE
+from lyra.store.locality import LOCAL, LOCAL_NOTE, LOCAL_STATEMENT
 from lyra.store.schema import (
     facts,
     items,
@@ -39,6 +39,11 @@ def seal(db: Connection, account: Account, message_ids: Collection[str]) -> None
     _follow(db, account, touched, spread=True)
 
 
+def seal_documents(db: Connection, account: Account) -> None:
+    """After documents were made local only: so are the replies that drew on them."""
+    _follow(db, account, set(), spread=True)
+
+
 def _follow(db: Connection, account: Account, touched: set[str], *, spread: bool) -> None:
     """Bring all that was made from these sessions into line with their messages."""
     mine = messages.c.account_id == account.id
@@ -59,8 +64,15 @@ def _follow(db: Connection, account: Account, touched: set[str], *, spread: bool
             .where(notes.c.account_id == account.id, LOCAL_NOTE)
             .group_by(turns.c.session_id)
         ).all()
+        on_documents = db.execute(
+            select(turns.c.session_id, func.min(turns.c.at))
+            .join(turn_memories, turn_memories.c.turn_id == turns.c.id)
+            .join(items, items.c.ref == turn_memories.c.ref)
+            .where(turns.c.account_id == account.id, items.c.kind == "document", items.c.local_only)
+            .group_by(turns.c.session_id)
+        ).all()
         marked = 0
-        for other, since in (*drawing, *on_notes):
+        for other, since in (*drawing, *on_notes, *on_documents):
             replies = and_(messages.c.session_id == other, messages.c.role == "assistant")
             unmarked = update(messages).where(mine, replies, ~messages.c.local_only)
             marked += db.execute(
@@ -89,10 +101,10 @@ def any_local(db: Connection, message_ids: Collection[str]) -> bool:
 
 
 def _mark_facts(db: Connection, account: Account, session_ids: Collection[str]) -> None:
-    """A fact is local only if any message that it rests on is."""
+    """A fact is local only if anything that it rests on is."""
     sourced = select(statements.c.fact_id).join(messages).where(messages.c.account_id == account.id)
     affected = sourced.where(messages.c.session_id.in_(session_ids))
-    local = facts.c.id.in_(sourced.where(LOCAL))
+    local = facts.c.id.in_(select(statements.c.fact_id).where(LOCAL_STATEMENT))
     db.execute(update(facts).where(facts.c.id.in_(affected)).values(local_only=local))
     its_own = select(facts.c.local_only).where(facts.c.id == items.c.ref).scalar_subquery()
     db.execute(update(items).where(items.c.ref.in_(affected)).values(local_only=its_own))

@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, exists
 
-from lyra.store.schema import messages, note_sources, notes, sessions
+from lyra.store.schema import messages, note_sources, notes, sessions, statements
 
 _IN_LOCAL_SESSION = exists().where(
     sessions.c.account_id == messages.c.account_id,
@@ -20,3 +20,6 @@ LOCAL_NOTE = notes.c.local_only | exists().where(
 def said_locally(message_id: ColumnElement[Any]) -> ColumnElement[bool]:
     """Asked each time, since a session can be made local only afterwards."""
     return exists().where(messages.c.id == message_id, LOCAL)
+
+
+LOCAL_STATEMENT = statements.c.local_only.is_(True) | said_locally(statements.c.message_id)

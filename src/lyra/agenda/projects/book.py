@@ -149,6 +149,9 @@ class Projects:
         db.execute(
             update(schema.reminders).where(schema.reminders.c.id.in_(given)).values(local_only=True)
         )
+        db.execute(update(schema.sources).filter_by(project_id=project_id).values(local_only=True))
+        slices = schema.items.c.ref.in_(queries.passages_of(project_id))
+        db.execute(update(schema.items).where(slices).values(local_only=True))
         for tell in self._on_sealed:
             tell(db, account, project_id)
 

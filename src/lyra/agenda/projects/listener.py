@@ -96,9 +96,10 @@ class ProjectListener:
         private = Saying.of("", project, *decided, *to_do).local_only
         private |= any(change.local_only for change in touched)
         talk = db.scalars(queries.talk_of(heard.account, project.id)).all()
+        passages = db.scalars(queries.passages_of(project.id).limit(5000))
         return Outcome(
             background="\n".join(f"- {' '.join(line.split())}" for line in lines),
-            favoured=[*talk[-5000:], *(note.id for note in state.notes)],
+            favoured=[*talk[-5000:], *passages, *(note.id for note in state.notes)],
             local_only=private,
         )
 

@@ -88,6 +88,12 @@ def talk_of(account: Account, project_id: str) -> Select[str]:
     )
 
 
+def passages_of(project_id: str) -> Select[str]:
+    """The ids of the slices of its documents."""
+    its = schema.sources.c.project_id == project_id
+    return select(schema.passages.c.id).join(schema.sources).where(its)
+
+
 def is_local(project_id: ColumnElement[Any]) -> ColumnElement[bool]:
     return exists().where(projects.c.id == project_id, projects.c.local_only)
 

@@ -57,7 +57,7 @@ class Facts:
             insert(facts).values(
                 **scope._asdict(),
                 **to_derive,
-                **dict.fromkeys(("pinned", "critical", "local_only"), False),
+                **dict.fromkeys(("pinned", "critical", "local_only", "unconfirmed"), False),
                 **dict.fromkeys(("said_at", "true_from"), source.said_at),
                 id=fact_id,
                 account_id=account.id,
@@ -103,6 +103,21 @@ class Facts:
         fact = queries.get(db, account, fact_id)
         source = Source("user", max(self._clock(), fact.said_at))
         return self.restate(db, account, fact, claim, source, same=claim.text == fact.text)
+
+    def confirm(self, db: Connection, account: Account, fact_id: str) -> None:
+        """The user says that an imported fact still holds. Any other is left as it is."""
+        self.lock(db, account)
+        fact = queries.get(db, account, fact_id)
+        if fact.unconfirmed:
+            # It repeats the import's words, and outlives the import.
+            source = Source("user", max(self._clock(), fact.said_at), local_only=fact.local_only)
+            self.restate(db, account, fact, fact.claim, source, same=True)
+
+    def seal(self, db: Connection, account: Account, statement_id: int) -> None:
+        """Make local only a statement that has no message."""
+        this = update(statements).filter_by(account_id=account.id, id=statement_id)
+        fact_id = db.execute(this.values(local_only=True).returning(statements.c.fact_id))
+        deriving.derive(db, self._jobs, account, fact_id.scalar_one())
 
     def end(
         self,
@@ -176,6 +191,9 @@ class Facts:
             actor=source.actor,
             said_at=source.said_at,
             recorded_at=self._clock(),
+            import_id=source.import_id,
+            digest=source.digest,
+            local_only=source.local_only,
         )
         statement_id: int = db.execute(new.returning(statements.c.id)).scalar_one()
         deriving.derive(db, self._jobs, account, fact_id)

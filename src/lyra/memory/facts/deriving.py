@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, insert, select, update
 
 from lyra.language.traits import Trait
-from lyra.memory import graph, privacy
+from lyra.memory import graph
 from lyra.memory.facts import queries
 from lyra.memory.facts.history import versions
 from lyra.memory.facts.shapes import Version
@@ -14,7 +14,18 @@ from lyra.store import items, receipts
 from lyra.store.accounts import Account
 from lyra.store.items import Item
 from lyra.store.jobs import Jobs
-from lyra.store.schema import fact_keys, facts, marks, messages
+from lyra.store.locality import LOCAL_STATEMENT
+from lyra.store.schema import fact_keys, facts, marks, messages, sources, statements
+
+_FROM_IMPORT = statements.c.import_id.is_not(None) | exists().where(
+    messages.c.id == statements.c.message_id,
+    messages.c.origin != "live",
+    sources.c.account_id == messages.c.account_id,
+    sources.c.session_id == messages.c.session_id,
+)
+_ORIGINS = select(
+    statements.c.id, LOCAL_STATEMENT.label("local"), _FROM_IMPORT.label("imported")
+).where(statements.c.fact_id == bindparam("fact_id"))
 
 
 def derive(db: Connection, jobs: Jobs, account: Account, fact_id: str) -> None:
@@ -25,8 +36,10 @@ def derive(db: Connection, jobs: Jobs, account: Account, fact_id: str) -> None:
         remove(db, account, [fact_id])
         return
     latest = history[-1]
-    wording, sourced = latest.said[0], [s.message_id for s in said if s.message_id]
-    local_only = bool(sourced) and privacy.any_local(db, sourced)
+    wording = latest.said[0]
+    origins = db.execute(_ORIGINS, {"fact_id": fact_id}).all()
+    local_only = any(row.local for row in origins)
+    imported = {row.id for row in origins if row.imported}
     # What an imported chat says of a named person may well not be about the user.
     someone_else = select(messages.c.id).where(
         messages.c.id == wording.message_id, messages.c.origin != "live", messages.c.name != ""
@@ -46,6 +59,7 @@ def derive(db: Connection, jobs: Jobs, account: Account, fact_id: str) -> None:
             strength=len(latest.said),
             critical=critical,
             local_only=local_only,
+            unconfirmed=all(statement.id in imported for statement in latest.said),
         ).returning(facts.c.user_id, facts.c.speaker)
     ).one()
 

@@ -14,7 +14,7 @@ from lyra.store.accounts import Account
 from lyra.store.schema import fact_keys, facts, marks, statements
 
 RELATED, LATEST = 40, 20  # how many known facts a new claim is compared with
-PROFILE = 40
+PROFILE, REVIEWED = 40, 20
 HOLDS = facts.c.true_until.is_(None)
 MUTED = exists().where(marks.c.ref == facts.c.id, marks.c.mark == "muted")
 Query = Select[*tuple[object, ...]]
@@ -80,7 +80,7 @@ def profile(db: Connection, account: Account, today: date) -> list[Fact]:
     """What belongs in every prompt: what safety needs first, then what was pinned."""
     found = facts_where(
         account,
-        facts.c.critical | facts.c.pinned,
+        (facts.c.critical & ~facts.c.unconfirmed) | facts.c.pinned,
         facts.c.user_id == account.name,
         HOLDS,
         ~MUTED,
@@ -88,3 +88,22 @@ def profile(db: Connection, account: Account, today: date) -> list[Fact]:
     )
     order = (facts.c.critical.desc(), facts.c.pinned.desc(), facts.c.said_at.desc(), facts.c.id)
     return read(db, found.order_by(*order).limit(PROFILE))
+
+
+def to_review(db: Connection, account: Account, today: date) -> list[Fact]:
+    """The unconfirmed ones that matter most.
+
+    What safety needs comes first, then what has one value that may have changed, such as a home or
+    a job, then what was said most often.
+    """
+    found = facts_where(
+        account,
+        facts.c.unconfirmed,
+        facts.c.user_id == account.name,
+        HOLDS,
+        ~MUTED,
+        unexpired(today),
+    )
+    one_value = func.coalesce(facts.c.claim["slot"].as_string(), "") != ""
+    first = (facts.c.critical, one_value, facts.c.strength, facts.c.said_at, facts.c.id)
+    return read(db, found.order_by(*(each.desc() for each in first)).limit(REVIEWED))

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from datetime import date, timedelta
+from itertools import accumulate
 
 from sqlalchemy import Connection, delete, select
 
@@ -28,7 +29,8 @@ from lyra.store.schema import facts, jobs, messages, statements, unread
 
 MODEL_JOB = "facts by model"
 RECEIPT = "fact"
-BATCH = 25
+BATCH, BATCH_CHARS = 25, 10_000
+GIVE_WAY = 0.02  # seconds between batches, so that a waiting writer gets its turn
 COVERED = 0.7  # a proposal with this share of its words in a fact that code made is that fact
 _WORDING = {"added": "Remembered", "updated": "Updated", "ended": "No longer true"}
 
@@ -69,16 +71,24 @@ class Reader:
         def batch() -> bool:
             with self._store.read() as db:
                 account = accounts.get(db, job.account_id)
-                entries = _unread(db, account)
+                # What a crash left of live talk does not wait behind an import.
+                live = [e for e in _unread(db, account, newest=True) if e.origin == "live"]
+                entries = live or _short_run(_unread(db, account))
             self._by_code(account, entries)
-            return len(entries) == BATCH
+            return bool(entries)
 
-        return timedelta() if await asyncio.to_thread(batch) else None
+        if not await asyncio.to_thread(batch):
+            return None
+        await asyncio.sleep(GIVE_WAY)
+        return timedelta()
 
     async def by_model(self, job: Job) -> None:
         def look() -> tuple[Account, Entry | None, bool]:
             with self._store.read() as db:
                 account = accounts.get(db, job.account_id)
+                waiting = _unread(db, account, job.key)
+            self._by_code(account, waiting)  # an imported one may not have had its turn yet
+            with self._store.read() as db:
                 return account, journal.find(db, account, job.key), privacy.any_local(db, [job.key])
 
         account, entry, local_only = await asyncio.to_thread(look)
@@ -202,8 +212,9 @@ class Reader:
                 change = self._facts.learn(db, account, scope, claim, source)
         else:
             change = self._facts.end(db, account, old, source, claim) if old else None
-        if change and source.message_id:
-            self._report(db, account, change, source.message_id)
+        entry = journal.find(db, account, source.message_id or "")
+        if change and entry and entry.origin == "live":
+            self._report(db, account, change, entry.id)
         return change
 
     def _report(self, db: Connection, account: Account, change: Change, message_id: str) -> None:
@@ -220,13 +231,22 @@ class Reader:
             )
 
 
-def _unread(db: Connection, account: Account, message_id: str | None = None) -> list[Entry]:
-    oldest = select(unread.c.message_id).where(unread.c.account_id == account.id)
+def _unread(
+    db: Connection, account: Account, message_id: str | None = None, *, newest: bool = False
+) -> list[Entry]:
+    waiting = select(unread.c.message_id).where(unread.c.account_id == account.id)
     if message_id:
-        oldest = oldest.where(unread.c.message_id == message_id)
-    ids = db.scalars(oldest.order_by(unread.c.at, unread.c.position).limit(BATCH)).all()
-    found = journal.entries_where(account, messages.c.id.in_(ids))
-    return journal.read(db, found.order_by(messages.c.at, messages.c.position))
+        waiting = waiting.where(unread.c.message_id == message_id)
+    order = [each.desc() if newest else each for each in (unread.c.at, unread.c.position)]
+    ids = db.scalars(waiting.order_by(*order).limit(BATCH)).all()
+    found = journal.read(db, journal.entries_where(account, messages.c.id.in_(ids)))
+    return sorted(found, key=lambda entry: (entry.at, entry.position))
+
+
+def _short_run(entries: Sequence[Entry]) -> list[Entry]:
+    """The first few, if they are long: the index shares this worker."""
+    before = accumulate((len(entry.content) for entry in entries), initial=0)
+    return [e for e, chars in zip(entries, before, strict=False) if chars < BATCH_CHARS]
 
 
 def _made_already(

@@ -28,13 +28,17 @@ class Scope(NamedTuple):
 class Source:
     """Where a claim comes from."""
 
-    made_by: Literal["code", "model", "user", "client"]
+    made_by: Literal["code", "model", "user", "client", "import"]
     said_at: datetime
     message_id: str | None = None
     role: str | None = None
     actor: str | None = None
     details: Mapping[str, Any] | None = None  # a client's metadata, kept with the fact
     expires: str | None = None
+    # For one that has no message to tell these.
+    import_id: str | None = None
+    digest: bytes | None = None
+    local_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,12 @@ class Fact:
     expires: str | None
     created_at: datetime
     updated_at: datetime | None
+    unconfirmed: bool = False  # only imports have said it
+
+    @property
+    def as_of(self) -> int | None:
+        """The year in which an unconfirmed one was last said."""
+        return self.said_at.year if self.unconfirmed else None
 
 
 @dataclass(frozen=True)

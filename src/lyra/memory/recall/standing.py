@@ -26,6 +26,7 @@ _STATED = (
         facts.c.id,
         (statements.c.version == facts.c.version).label("latest"),
         facts.c.true_until,
+        facts.c.unconfirmed,
         MUTED.label("muted"),
     )
     .join_from(statements, facts)
@@ -70,7 +71,10 @@ def _marked(
     muted = {ref for ref, mark in given if mark == "muted"}
     stale: dict[str, list[str]] = {}
     successors: dict[str, list[str]] = {}
+    unconfirmed: set[str] = set()
     for row in db.execute(_STATED, refs):
+        if row.unconfirmed:
+            unconfirmed.add(row.message_id)
         if row.muted:
             muted.add(row.message_id)
         if row.true_until or not row.latest:
@@ -81,6 +85,8 @@ def _marked(
     if fact_ids := [hit.item.ref for hit in hits if hit.item.kind == "fact"]:
         over = select(facts.c.id).where(facts.c.id.in_(fact_ids), facts.c.expires < str(today))
         expired = db.scalars(over).all()
+        old = select(facts.c.id).where(facts.c.id.in_(fact_ids), facts.c.unconfirmed)
+        unconfirmed.update(db.scalars(old))
 
     found = []
     for hit in hits:
@@ -99,6 +105,7 @@ def _marked(
                 item=item,
                 outdated=outdated,
                 muted=hidden,
+                unconfirmed=ref in unconfirmed,
                 relevant=hit.relevant and not hidden,
             )
         )

@@ -1,7 +1,7 @@
 """What she knows: facts, the graph, and marks on any memory."""
 
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field, StringConstraints
@@ -47,6 +47,11 @@ class ShownFact(Ref):
     critical: bool
     muted: bool
     local_only: bool
+    as_of: int | None = Field(description="The year, while only imports have said it")
+
+    @classmethod
+    def of(cls, fact: Fact, muted: bool, **rest: Any) -> Self:
+        return cls(**vars(fact), as_of=fact.as_of, muted=muted, **rest)
 
 
 class Saying(BaseModel):
@@ -106,7 +111,7 @@ def list_facts(
         page = found[:limit]
         muted = _muted(db, page)
     following = encode_cursor(page[-1].created_at, page[-1].id) if len(found) > limit else None
-    shown = [ShownFact(**vars(fact), muted=fact.id in muted) for fact in page]
+    shown = [ShownFact.of(fact, fact.id in muted) for fact in page]
     return FactList(facts=shown, next_cursor=following)
 
 
@@ -122,6 +127,23 @@ def add_fact(body: NewFact, lyra: Lyra, account: Who) -> WholeFact:
         return _whole(db, account, change.fact.id)
 
 
+@router.get("/facts/review")
+def review_facts(lyra: Lyra, account: Who) -> FactList:
+    """The twenty unconfirmed facts from imports that matter most."""
+    today = lyra.now(account).date()
+    with lyra.store.read() as db:
+        found = queries.to_review(db, account, today)
+    return FactList(facts=[ShownFact.of(fact, False) for fact in found], next_cursor=None)
+
+
+@router.post("/facts/{fact_id}/confirm")
+def confirm_fact(fact_id: str, lyra: Lyra, account: Who) -> WholeFact:
+    """Say that a fact from an import is still true."""
+    with lyra.store.write() as db:
+        lyra.facts.confirm(db, account, fact_id)
+        return _whole(db, account, fact_id)
+
+
 @router.get("/facts/{fact_id}")
 def get_fact(fact_id: str, lyra: Lyra, account: Who) -> WholeFact:
     with lyra.store.read() as db:
@@ -134,6 +156,8 @@ def change_fact(fact_id: str, body: FactChange, lyra: Lyra, account: Who) -> Who
     with lyra.store.write() as db:
         if claim:
             lyra.facts.edit(db, account, fact_id, claim)
+        if body.pinned:
+            lyra.facts.confirm(db, account, fact_id)
         lyra.facts.amend(
             db, account, fact_id, body.model_dump(include={"pinned"}, exclude_none=True)
         )
@@ -214,4 +238,4 @@ def _whole(db: Connection, account: Account, fact_id: str) -> WholeFact:
                 said=said,
             )
         )
-    return WholeFact(**vars(fact), muted=bool(_muted(db, [fact])), history=history)
+    return WholeFact.of(fact, bool(_muted(db, [fact])), history=history)

@@ -14,9 +14,9 @@ from starlette.requests import ClientDisconnect
 from lyra.app import App
 from lyra.errors import Conflict, InvalidInput
 from lyra.language.clean import clean
-from lyra.library import records
+from lyra.library import gathering, records
 from lyra.server.access import Lyra, Who
-from lyra.server.shapes import Limit, Ref, Time, Zone
+from lyra.server.shapes import Content, Limit, Name, Ref, Time, Zone
 from lyra.store.paging import decode_cursor, encode_cursor
 from lyra.store.schema import imports
 
@@ -37,12 +37,14 @@ class Import(BaseModel):
     total_bytes: int
     counts: dict[str, Any] = Field(description="`imported`, `already_there` and `skipped`, by unit")
     summary: list[str]
+    review: str | None = Field(description="Where to review its facts, if it may have brought any")
     created_at: Time
 
     @classmethod
     def of(cls, record: records.Import, lyra: App) -> "Import":
         shown = {"state": record.state_at(lyra.clock()), "summary": record.summary()}
-        return cls.model_validate(vars(record) | shown)
+        review = "/api/facts/review" if record.may_bring_facts else None
+        return cls.model_validate(vars(record) | shown | {"review": review})
 
 
 class Logged(Import):
@@ -52,6 +54,30 @@ class Logged(Import):
 class Page(BaseModel):
     imports: list[Import]
     next_cursor: str | None
+
+
+class Consent(BaseModel):
+    confirm: bool = False
+
+
+class Extraction(BaseModel):
+    calls: int = Field(description="One for each message that is left to read")
+    backends: list[str]
+    started: bool
+
+
+class NewProject(BaseModel):
+    name: Name | None = Field(None, description="Otherwise the category, or the query")
+    category: Name | None = None
+    query: Content | None = None
+    top_k: int = Field(10, ge=1, le=1000)
+
+
+class Gathered(Ref):
+    name: str
+    chats: int
+    documents: int
+    elsewhere: int = Field(description="How many stay with another project")
 
 
 @router.post("", status_code=202, openapi_extra={"requestBody": {"content": _FILE}})
@@ -123,6 +149,26 @@ def list_imports(lyra: Lyra, account: Who, limit: Limit = 100, cursor: str | Non
         imports=[Import.of(record, lyra) for record in found[:limit]],
         next_cursor=encode_cursor(last.created_at, last.id) if last else None,
     )
+
+
+@router.post("/project")
+async def make_project(body: NewProject, lyra: Lyra, account: Who) -> Gathered:
+    """Give a category, or the results of a search, to a project. It is started if need be."""
+    now = await asyncio.to_thread(lyra.now, account)
+    choice = gathering.Choice(body.category, body.query, body.top_k)
+    made = await lyra.gathering.gather(account, body.name, choice, now)
+    return Gathered(**made._asdict())
+
+
+@router.post("/{import_id}/extract")
+def extract_facts(
+    import_id: str, lyra: Lyra, account: Who, body: Consent | None = None
+) -> Extraction:
+    """How many calls a model needs to read its chats for facts. With `confirm`, they are made."""
+    calls, backends = lyra.library.extracting.estimate(account, import_id)
+    if started := bool(body and body.confirm and calls):
+        lyra.library.extracting.start(account, import_id)
+    return Extraction(calls=calls, backends=backends, started=started)
 
 
 @router.get("/{import_id}")

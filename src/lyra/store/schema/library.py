@@ -31,6 +31,7 @@ imports = Table(
     Column("log", JSON, nullable=False),  # what was skipped, and why
     Column("done_bytes", BigInteger, nullable=False),
     Column("total_bytes", BigInteger, nullable=False),
+    Column("extracted_to", Text),  # the id of the last message that was given to a model
     Column("created_at", Time, nullable=False),
     Column("updated_at", Time, nullable=False),
     Index("imports_by_time", "account_id", "created_at"),
@@ -47,6 +48,7 @@ sources = Table(
     Column("digest", LargeBinary),  # of a document's whole text
     Column("session_id", Text),  # of a chat
     Column("title", Text),  # of a document
+    Column("project_id", Text, ForeignKey("projects.id", ondelete="SET NULL")),  # of a document
     Column("source", Text, nullable=False),
     Column("category", Text),
     Column("local_only", Boolean, nullable=False),
@@ -57,6 +59,7 @@ sources = Table(
     Index("sources_by_digest", "account_id", "digest"),
     Index("sources_by_session", "account_id", "session_id"),
     Index("sources_by_import", "import_id"),
+    Index("sources_by_project", "project_id"),
 )
 
 passages = Table(

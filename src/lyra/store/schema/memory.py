@@ -51,6 +51,7 @@ facts = Table(
     Column("strength", Integer, nullable=False),
     Column("critical", Boolean, nullable=False),
     Column("local_only", Boolean, nullable=False),
+    Column("unconfirmed", Boolean, nullable=False),  # only imports have said it
     Index("facts_by_scope", "account_id", "user_id", "said_at"),
     Index("facts_in_profile", "account_id", "critical", "pinned"),
 )
@@ -68,11 +69,16 @@ statements = Table(
     Column("quote", Text, nullable=False),
     Column("claim", JSON, nullable=False),
     _source(),
-    Column("made_by", Text, nullable=False),  # code, model, user or client
+    Column("made_by", Text, nullable=False),  # code, model, user, client or import
     Column("role", Text),
     Column("actor", Text),
     Column("said_at", Time, nullable=False),
     Column("recorded_at", Time, nullable=False),
+    # For one that has no message to tell these.
+    Column("import_id", Text),
+    Column("digest", LargeBinary),  # by which an imported memory is known again
+    Column("local_only", Boolean),
+    Index("statements_by_digest", "digest"),
     Index("statements_by_fact", "fact_id"),
     Index("statements_by_message", "message_id"),
     sqlite_autoincrement=True,

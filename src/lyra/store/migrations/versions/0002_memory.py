@@ -35,6 +35,7 @@ def upgrade() -> None:
         sa.Column("strength", sa.Integer(), nullable=False),
         sa.Column("critical", sa.Boolean(), nullable=False),
         sa.Column("local_only", sa.Boolean(), nullable=False),
+        sa.Column("unconfirmed", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
     )
@@ -56,12 +57,16 @@ def upgrade() -> None:
         sa.Column("actor", sa.Text()),
         sa.Column("said_at", Time, nullable=False),
         sa.Column("recorded_at", Time, nullable=False),
+        sa.Column("import_id", sa.Text(), nullable=True),
+        sa.Column("digest", sa.LargeBinary(), nullable=True),
+        sa.Column("local_only", sa.Boolean(), nullable=True),
         sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["fact_id"], ["facts.id"], ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["message_id"], ["messages.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
+    op.create_index("statements_by_digest", "statements", ["digest"])
     op.create_index("statements_by_fact", "statements", ["fact_id"])
     op.create_index("statements_by_message", "statements", ["message_id"])
     op.create_table(

@@ -25,6 +25,7 @@ def upgrade() -> None:
         sa.Column("log", sa.JSON(), nullable=False),
         sa.Column("done_bytes", sa.BigInteger(), nullable=False),
         sa.Column("total_bytes", sa.BigInteger(), nullable=False),
+        sa.Column("extracted_to", sa.Text(), nullable=True),
         sa.Column("created_at", Time, nullable=False),
         sa.Column("updated_at", Time, nullable=False),
         sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
@@ -40,6 +41,7 @@ def upgrade() -> None:
         sa.Column("digest", sa.LargeBinary(), nullable=True),
         sa.Column("session_id", sa.Text(), nullable=True),
         sa.Column("title", sa.Text(), nullable=True),
+        sa.Column("project_id", sa.Text(), nullable=True),
         sa.Column("source", sa.Text(), nullable=False),
         sa.Column("category", sa.Text(), nullable=True),
         sa.Column("local_only", sa.Boolean(), nullable=False),
@@ -49,12 +51,14 @@ def upgrade() -> None:
             ["account_id", "session_id"], ["sessions.account_id", "sessions.id"], ondelete="CASCADE"
         ),
         sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], ondelete="SET NULL"),
         sa.ForeignKeyConstraint(["import_id"], ["imports.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("sources_by_digest", "sources", ["account_id", "digest"], unique=False)
     op.create_index("sources_by_import", "sources", ["import_id"], unique=False)
     op.create_index("sources_by_key", "sources", ["account_id", "key"], unique=False)
+    op.create_index("sources_by_project", "sources", ["project_id"], unique=False)
     op.create_index("sources_by_session", "sources", ["account_id", "session_id"], unique=False)
     op.create_table(
         "passages",
