@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,9 +16,13 @@ from lyra.llm import hub
 from lyra.llm.embedder import EmbedderUnavailable, Embedding, Passage, Vectors, unit
 from lyra.llm.protocol import Status
 
+if TYPE_CHECKING:
+    from tokenizers import Encoding
+
 log = logging.getLogger(__name__)
 REPO = "Xenova/all-MiniLM-L6-v2"
 MAX_TOKENS = 320
+WHOLE_CHARS = 700  # so much of a text is always read, however many tokens it has
 CONTEXT_TOKENS = 64
 WAIT_SECONDS = 5.0  # for a model that is loading; loading from disk takes well under one
 RETRY_SECONDS = 60.0
@@ -41,11 +46,32 @@ class _Encoder:
 
     # One text at a time: int8 scales are chosen for a whole batch, so its texts would mix.
     def encode(self, passage: Passage) -> Embedding:
-        own = self._tokenizer.encode(passage.text)
+        """Dense text, such as Chinese, code or figures, is read in several passes."""
+        parts, starts, done = list[Embedding](), list[int](), 0
+        while True:
+            own = self._tokenizer.encode(passage.text[done:])
+            parts.append(self._one_pass(own, "" if parts else passage.before))
+            starts += [done + start for start in parts[-1].starts]
+            if len(own.ids) < MAX_TOKENS:
+                break
+            done += own.offsets[-2][1]
+            if done >= min(WHOLE_CHARS, len(passage.text)):
+                break
+        if len(parts) == 1:
+            return parts[0]
+        shares = [len(part.starts) for part in parts]
+        return Embedding(
+            unit(np.average([part.plain for part in parts], 0, shares)),
+            unit(np.average(np.array([part.in_context for part in parts]), 0, shares)),
+            np.concatenate([part.tokens for part in parts]),
+            starts,
+        )
+
+    def _one_pass(self, own: "Encoding", follows: str) -> Embedding:
         states = self._states(own.ids)
         plain = unit(states.mean(axis=0))
-        if passage.before:
-            before = self._tokenizer.encode(passage.before).ids[1:][-CONTEXT_TOKENS:]
+        if follows:
+            before = self._tokenizer.encode(follows).ids[1:][-CONTEXT_TOKENS:]
             states = self._states([own.ids[0], *before, *own.ids[1:]])[len(before) :]
         starts = [start for start, _ in own.offsets[1:-1]]
         return Embedding(plain, unit(states[1:].mean(axis=0)), states[1:-1], starts)
