@@ -15,6 +15,7 @@ from lyra.app import App
 from lyra.clock import zone
 from lyra.errors import InvalidInput, LyraError
 from lyra.language.clean import clean
+from lyra.library import searching
 from lyra.llm.protocol import Text
 from lyra.memory.recall import Memory
 from lyra.settings import load_settings
@@ -42,6 +43,8 @@ class Hit:
     id: str
     outdated: bool
     muted: bool
+    title: str | None
+    place: str | None
 
 
 @dataclass(frozen=True)
@@ -124,8 +127,8 @@ class Lyra:
             degraded=turn.answer.failure,
         )
 
-    def recall(self, query: str, *, top_k: int = 10) -> list[Hit]:
-        """The best matches in memory, best first. No language model is called."""
+    def recall(self, query: str, *, top_k: int = 10, category: str | None = None) -> list[Hit]:
+        """The best matches in memory, or in a category of imports. No language model is called."""
         self._check_open()
         if not clean(query).strip():
             raise InvalidInput("The query is empty.")
@@ -133,7 +136,10 @@ class Lyra:
             raise InvalidInput(f"top_k must be from 1 to {MAX_TOP_K}.")
         app = self._app
         tz = app.turns.zone(app.owner, None)
-        search = partial(app.recall.search, now=app.clock().astimezone(zone(tz)))
+        now = app.clock().astimezone(zone(tz))
+        search = partial(app.recall.search, now=now)
+        if category is not None:
+            search = partial(searching.ranked, app.recall, where={"category": category}, now=now)
         found = self._loop.call(search, app.owner, clean(query), top_k)
         return [_hit(memory, tz) for memory in found.memories]
 

@@ -71,17 +71,23 @@ def search(
     context: typer.Context,
     query: Annotated[list[str], typer.Argument(help="What to look for.")],
     top_k: Annotated[int, typer.Option(help="How many results.")] = 10,
+    category: Annotated[
+        str | None, typer.Option(help="Search only imports of this category.", show_default=False)
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
     env_file: EnvFile = None,
 ) -> None:
     """Search her memory. No language model is needed."""
     with _opened(context, env_file, needs_model=False) as lyra:
-        hits = lyra.recall(" ".join(query), top_k=top_k)
+        hits = lyra.recall(" ".join(query), top_k=top_k, category=category)
     if as_json:
         print(json.dumps({"results": [asdict(hit) for hit in hits]}, default=datetime.isoformat))
         return
     for hit in hits:
         speaker = hit.name or {"user": "you", "assistant": "Lyra"}.get(hit.role or "", hit.kind)
+        if hit.title:
+            speaker = "assistant" if hit.role == "assistant" and not hit.name else speaker
+            speaker += f" ({', '.join(filter(None, (hit.title, hit.place)))})"
         show(" ".join(f"{hit.at:%Y-%m-%d} {speaker}: {hit.text}".split()) + "\n")
     if not hits:
         print("Nothing found.", file=sys.stderr)

@@ -9,7 +9,7 @@ from lyra.language.clean import clean, one_line
 from lyra.language.traits import Trait
 from lyra.library.shapes import Document, File
 from lyra.library.shelf import Shelf
-from lyra.memory import forgotten
+from lyra.memory import forgotten, privacy
 from lyra.slicing import sliced
 from lyra.store import items, new_id, schema, traces
 from lyra.store.accounts import Account
@@ -40,7 +40,7 @@ def store_document(shelf: Shelf, jobs: Jobs, file: File, document: Document) -> 
         or db.execute(mine.filter_by(digest=whole)).first()
     )
     if known and shelf.record.local_only and not known.local_only:
-        _seal(db, known.id)
+        _seal(db, account, known.id)
     if known and known.digest == whole:
         tally.already_there.update(documents=1, slices=len(wanted))
         return
@@ -69,7 +69,7 @@ def store_document(shelf: Shelf, jobs: Jobs, file: File, document: Document) -> 
         windows += sliced("document", passage_id, text, at, Trait(0), local_only=local_only)
     if rows:
         db.execute(insert(passages), rows)
-    items.add(db, jobs, account.id, windows)
+    items.add(db, jobs, account.id, windows, backlog=True)
     tally.imported.update(documents=1, slices=len(rows))
     tally.already_there["slices"] += len(wanted) - len(rows)
 
@@ -82,7 +82,8 @@ def remove_passages(db: Connection, account: Account, ids: Collection[str]) -> N
         db.execute(delete(passages).where(passages.c.id.in_(some)))
 
 
-def _seal(db: Connection, source_id: str) -> None:
+def _seal(db: Connection, account: Account, source_id: str) -> None:
     db.execute(update(sources).filter_by(id=source_id).values(local_only=True))
     its = select(passages.c.id).filter_by(source_id=source_id)
     db.execute(update(schema.items).where(schema.items.c.ref.in_(its)).values(local_only=True))
+    privacy.seal_documents(db, account)

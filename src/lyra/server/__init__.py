@@ -35,6 +35,7 @@ from lyra.server.routes import (
     page,
     perceive,
     projects,
+    rag,
     recall,
     receipts,
     relay,
@@ -68,7 +69,7 @@ def create_app(lyra: App) -> FastAPI:
     # Closed until opened: a new family of routes goes in this list.
     families = (
         *(relay, cortex, perceive, receipts, sessions, debug, page),
-        *(imports, neomem, facts, recall, forget),
+        *(imports, rag, neomem, facts, recall, forget),
         *(reminders, agenda, calendars, channels, nudges),
         character,
         projects,

@@ -45,6 +45,8 @@ class Hit(BaseModel):
     position: int | None
     role: str | None
     name: str | None
+    title: str | None = Field(description="Of an imported chat or document")
+    place: str | None = Field(description="A document's page, chapter or heading")
     outdated: bool
     muted: bool
     why: dict[str, float] = Field(description="Each signal's share of the score")

@@ -66,6 +66,8 @@ def assemble(turn: TurnContext, limits: Limits, brief: Brief) -> Composed:
     if limits.small and not _LOOKS_BACK.search(turn.message.content):
         # A small model repeats an outdated quote however it is marked.
         fresh = [memory for memory in fresh if not memory.outdated] or fresh
+    if any(memory.citation for memory in fresh):
+        for_recall -= count_tokens(render("cite", small=limits.small))
     used = _within(turn, fresh, for_recall, most=3 if limits.small else 12)
     note = _note(
         turn, used, answered_here=len(fresh) < len(allowed), small=limits.small, manner=brief.manner
@@ -137,8 +139,12 @@ def _note(
     asked = asks_about_own_life(turn.message.content)
     if used:
         quotes = "\n".join(quote(memory, turn.now) for memory in used)
-        lines.append(render("memories", small=small, quotes=quotes))
-        if asked:
+        # A small model is otherwise told that each quote is a fact that the user gave.
+        documents = any(memory.item.kind == "document" for memory in used)
+        lines.append(render("sources" if documents else "memories", small=small, quotes=quotes))
+        if any(memory.citation for memory in used):
+            lines.append(render("cite", small=small))
+        if asked and not (small and documents):
             lines.append(render("memories_asked", small=small))
     elif asked and turn.recalled is None and turn.services.settings.memory_enabled:
         lines.append(render("memory_down"))

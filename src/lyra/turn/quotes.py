@@ -14,18 +14,36 @@ def day(moment: datetime) -> str:
 def quote(memory: Memory, now: datetime, *, user: str = "the user", lyra: str = "you") -> str:
     """One line, so that recalled text cannot pass for a new part of the prompt."""
     item = memory.item
-    speaker = lyra if item.role == "assistant" else item.name or user
-    said = day(datetime.fromtimestamp(item.at, now.tzinfo))
+    speaker = item.name or user
+    if item.role == "assistant":  # in an imported chat, that was someone else
+        speaker = item.name or "the assistant" if memory.citation else lyra
+    at = datetime.fromtimestamp(item.at, now.tzinfo)
+    said = day(at)
     line = f'- On {said}, {speaker} said: "{item.text}"'
-    if item.kind == "note":
+    if item.kind == "document":
+        line = f'- From {_source(memory, "document")}: "{item.text}"'
+    elif memory.citation:
+        line = f'- On {said}, in {_source(memory, "chat")}, {speaker} said: "{item.text}"'
+    elif item.kind == "note":
         line = f'- A note, last changed on {said}: "{item.text}"'
     if memory.outdated:
         stale = "; ".join(memory.outdated)
         whole = len(stale) > 0.7 * len(item.text)
         line += " (no longer true)" if whole else f' (no longer true: "{stale}")'
+    elif memory.unconfirmed:
+        line += f" (as of {at.year})"
     return " ".join(line.split())
+
+
+def _source(memory: Memory, kind: str) -> str:
+    cited = memory.citation
+    if not cited or not cited.title:
+        return f"an imported {kind}"
+    place = f" ({one_line(cited.place, 80)})" if cited.place else ""
+    return f'the {kind} "{one_line(cited.title, 100)}"{place}'
 
 
 def fact_line(fact: Fact) -> str:
     speaker = f"{fact.speaker}: " if fact.speaker else ""
-    return " ".join(f'- {speaker}"{one_line(fact.text, 300)}"'.split())
+    dated = f" (as of {fact.as_of})" if fact.as_of else ""
+    return " ".join(f'- {speaker}"{one_line(fact.text, 300)}"{dated}'.split())

@@ -10,8 +10,9 @@ from lyra.llm.embedder import Embedder, EmbedderUnavailable, Passage
 from lyra.memory import graph
 from lyra.memory.indexer import Indexer
 from lyra.memory.recall.areas import Areas
-from lyra.memory.recall.candidates import Effort, gather
+from lyra.memory.recall.candidates import Among, Effort, gather
 from lyra.memory.recall.catalog import Catalog
+from lyra.memory.recall.citing import with_citations
 from lyra.memory.recall.hits import Memory, Recalled
 from lyra.memory.recall.pool import Pool
 from lyra.memory.recall.query import Query, read_query, with_other_names
@@ -53,7 +54,7 @@ class Recall:
         without: Collection[str] = (),
         local_only: bool = False,
         effort: Effort | None = None,
-        among: Collection[str] | None = None,
+        among: Among | None = None,
         favoured: Collection[str] = (),
     ) -> Recalled:
         """Best first, one hit a message.
@@ -73,7 +74,8 @@ class Recall:
         def hits() -> list[Memory]:
             ranked = rank(pool, fitted()[pool.profile], limit, kinds, frozenset(favoured))
             with self._store.read() as db:
-                return with_standing(db, ranked, now.date(), present=present, keep=without)[:limit]
+                standing = with_standing(db, ranked, now.date(), present=present, keep=without)
+                return with_citations(db, standing[:limit])
 
         return Recalled(await asyncio.to_thread(hits), degraded)
 
@@ -87,7 +89,7 @@ class Recall:
         earlier: Sequence[str] = (),
         without: Collection[str] = (),
         local_only: bool = False,
-        among: Collection[str] | None = None,
+        among: Among | None = None,
         favoured: Collection[str] = (),
     ) -> tuple[Pool, str | None]:
         """What `search` ranks, and why only keywords could be used, if so."""

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import Connection
+from sqlalchemy import CompoundSelect, Connection
 
 from lyra.llm.embedder import Embedding
 from lyra.memory.recall.catalog import Catalog
@@ -14,6 +14,7 @@ from lyra.store.engines.base import Engine
 from lyra.store.items import Item
 from lyra.store.vectors import Packed
 
+Among = Collection[str] | CompoundSelect[int]  # ids of things, or a query for ids of their items
 DAY = 86_400.0
 TOLD_WITHIN = 10 * DAY  # things are often told some days after they happen
 
@@ -44,7 +45,7 @@ def gather(
     effort: Effort,
     kinds: Collection[str] | None,
     without: Collection[str],
-    among: Collection[str] | None = None,
+    among: Among | None = None,
     favoured: Collection[str] = (),
 ) -> Found:
     account_id = catalog.account_id
@@ -67,7 +68,7 @@ def gather(
     # Where only some items will do, the best matches may all be others.
     matched = wide if among is None and (not kinds or "message" in kinds) else effort.postings
     by_words = engine.match(db, account_id, searched, matched) if searched else []
-    only = None if among is None else items.ids_of(db, among)
+    only = None if among is None else _item_ids(db, among)
     close = items.ids_of(db, favoured)
     by_date = []
     if query.period:
@@ -88,5 +89,13 @@ def gather(
         dated = [catalog.pick(ids, effort.each, secondary, allowed) for ids in by_date]
     seeds = [item_id for ids in matches for item_id in ids[: effort.seeds]]
     ids = set(search.neighbours(db, seeds, 2)).union(*matches, *dated)
+    if only is not None:
+        ids.intersection_update(only)
     rows = [row for row in search.fetch(db, ids, catalog.model) if row[0].ref not in without]
     return Found([item for item, _ in rows], [packed for _, packed in rows], rarity)
+
+
+def _item_ids(db: Connection, among: Among) -> list[int]:
+    if isinstance(among, CompoundSelect):
+        return list(db.scalars(among).all())
+    return items.ids_of(db, among)

@@ -9,6 +9,12 @@ from lyra.store.items import Item
 
 
 @dataclass(frozen=True)
+class Citation:
+    title: str | None  # of the chat or document
+    place: str | None  # a document's page, chapter or heading
+
+
+@dataclass(frozen=True)
 class Memory:
     item: Item
     score: float
@@ -16,6 +22,8 @@ class Memory:
     relevant: bool = True  # worth a place in a prompt
     outdated: tuple[str, ...] = ()  # its words that are true no longer
     muted: bool = False  # "don't bring this up"
+    citation: Citation | None = None  # if it was imported
+    unconfirmed: bool = False  # it states a fact that only imports have said
 
     def shown(self, tz: tzinfo) -> dict[str, Any]:
         """The public shape of a hit."""
@@ -30,6 +38,8 @@ class Memory:
             "position": item.position,
             "role": item.role,
             "name": item.name,
+            "title": self.citation and self.citation.title,
+            "place": self.citation and self.citation.place,
             "outdated": bool(self.outdated),
             "muted": self.muted,
             "why": {signal: round(share, 4) for signal, share in self.why.items()},

@@ -12,6 +12,7 @@ from lyra.clock import zone
 from lyra.errors import InvalidInput
 from lyra.identity.modes import catalog
 from lyra.memory.recall import Memory
+from lyra.memory.recall.citing import with_citations
 from lyra.memory.recall.standing import with_standing
 from lyra.server.access import Lyra, Who
 from lyra.server.conversation import ClientMessage, turn_request
@@ -155,7 +156,7 @@ def get_turn(turn_id: str, lyra: Lyra, account: Who) -> Turn:
     with lyra.store.read() as db:
         turn = traces.load(db, account.id, turn_id)
         mode = catalog.find(db, account, turn.trace["mode"])
-        used = [Memory(u.item, u.score, u.why) for u in turn.used]
+        used = with_citations(db, [Memory(u.item, u.score, u.why) for u in turn.used])
         used = with_standing(db, used, lyra.clock().astimezone(tz).date(), present=False, keep=())
     return Turn(
         id=turn.id,

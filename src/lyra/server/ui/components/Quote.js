@@ -3,8 +3,10 @@ import { html } from "../lib/preact.js";
 import { chatLink } from "../lib/route.js";
 
 export function Quote({ memory }) {
-  const { text, at, kind, session_id, position, outdated } = memory;
-  const source = html`${speaker(memory) ?? kind}${at && html`, <time datetime=${at}>${formatDay(at)}</time>`}`;
+  const { text, at, kind, session_id, position, outdated, title, place } = memory;
+  const who = title && memory.role === "assistant" ? memory.name || "Assistant" : speaker(memory);
+  const named = [who, title, place].filter(Boolean).join(", ") || kind;
+  const source = html`${named}${at && html`, <time datetime=${at}>${formatDay(at)}</time>`}`;
   return html`
     <figure class="quote">
       <blockquote dir="auto">${text}</blockquote>
