@@ -75,7 +75,7 @@ def test_a_session_is_renamed_then_deleted_with_all_made_from_it(api):
 def test_an_ingested_exchange_keeps_its_local_time(api, model):
     exchange = {"session_id": "s", "user_msg": "I passed my exam", "assistant_msg": "Well done"}
     reply = post(api, "/ingest", **exchange, at="2025-07-01T09:00", tz="Asia/Tokyo")
-    assert reply == {"status": "ok", "receipts": []}
+    assert reply["status"] == "ok" and [r["kind"] for r in reply["receipts"]] == ["fact"]
     assert transcript(api, "s") == [("user", "I passed my exam"), ("assistant", "Well done")]
     assert get(api, "/api/sessions/s")["messages"][0]["at"] == "2025-07-01T09:00:00+09:00"
     assert found(api, "exam")[0]["text"] == "I passed my exam"

@@ -91,7 +91,7 @@ def _latest(
         if resent and resent[-1].content.strip() == entry.content.strip():
             said = resent.pop()
             full = [replace(shown[0], images=said.images), *said.tool_rounds]
-            shown = full if cost(full) <= tokens // 2 else shown
+            shown = full if cost(full) <= tokens * 3 // 4 else shown
         tokens -= cost(shown)
         if tokens < 0:
             break
