@@ -41,7 +41,7 @@ def recognises_project(project: Record) -> bool:
 def read_project(project: Record, tz: str) -> Iterator[Read]:
     name, id_ = text(project.get("name")) or "Project", text(project["uuid"])
     about = joined([project.get("description"), project.get("prompt_template")])
-    found = [*_document(name, about, id_)]
+    found: list[Read] = [*_document(name, about, id_)]
     for number, doc in enumerate(map(record, listed(project.get("docs")))):
         title = f"{name}: {text(doc.get('filename')) or 'untitled'}"
         part = f"{id_}/{text(doc.get('uuid')) or number}"

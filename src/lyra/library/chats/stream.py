@@ -53,6 +53,7 @@ class Records:
 
     def __iter__(self) -> Iterator[object]:
         inside = False
+        value: object = None
         while char := self._peek():
             if char in ",]" or (char == "[" and not inside):
                 self._at += 1
@@ -60,8 +61,9 @@ class Records:
                     inside = char == "["
                 if char == "]":
                     yield Mark.END_OF_ARRAY
-            elif inside and char == "[" and self._text[self._at - 1] == "\n":
+            elif inside and isinstance(value, dict) and self._text.startswith("\n[", self._at - 1):
                 self._at += 1  # the line before was an array too, and was cut
+                yield Flaw.LINE
                 yield Mark.END_OF_ARRAY
             elif isinstance(value := self._value(), Flaw):
                 resumed = self._next_line()
