@@ -30,7 +30,7 @@ def walk(path: Path, name: str | None = None) -> Iterator[Sequence[File | Skippe
                 file = _file(path, name or str(path), None)
                 found = _with_categories(_unpacked(file, archives), file)
         except (InvalidInput, OSError) as error:
-            raise InvalidInput(f"{name or path} was not imported: {_reason(error)}.") from error
+            raise InvalidInput(f"Nothing was imported: {_reason(error)}.") from error
         yield without_byproducts(found)
 
 

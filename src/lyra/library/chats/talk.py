@@ -28,7 +28,7 @@ class Talk:
         self.left_out = Counter[str]()
 
     def add(self, role: str, content: str, at: datetime | None, name: str = "") -> None:
-        role = role.lower()
+        role = role.strip().lower()
         if role not in _SIDES:
             self.leave(_OTHERS.get(role, UNREADABLE))
         elif not content or content.isspace():
