@@ -144,6 +144,10 @@ def test_text_in_older_encodings(text, encoding):
     assert parts(read(text.encode(encoding), "a.txt")) == [(None, text)]
 
 
+def test_a_terminals_colours_are_dropped():
+    assert parts(read("\x1b[32mAll well\x1b[0m", "run.log")) == [(None, "All well")]
+
+
 def test_html_gives_what_a_reader_sees():
     page = """<!-- saved --><!DOCTYPE html><meta charset="koi8-r"><title>Tea &amp; more</title>
         <style>p {}</style><nav><ul><li>Home</ul></nav><script>if (a<b) x("<p>no")</script>
@@ -179,6 +183,7 @@ REFUSED = [
     ("locked.docx", b"\xd0\xcf\x11\xe0" + bytes(100), "encrypted or old"),
     ("sheet.xlsx", zipped({"xl/workbook.xml": "<a/>"}), "not a format"),
     ("noise.txt", random.Random(1).randbytes(3000), "not a format"),
+    ("digits.html", b"&#" + b"1" * 5000 + b";", "damaged"),
     ("site.css", b"p { color: red }", "not a format"),
     ("user.json", b'{"id": 1}', "JSON"),
     ("rows.txt", b'{"id": 1}\n{"id": 2}', "JSON"),

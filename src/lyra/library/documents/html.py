@@ -3,6 +3,7 @@
 import re
 from html.parser import HTMLParser
 
+from lyra.errors import InvalidInput
 from lyra.language.decoding import decode
 from lyra.library.documents.sections import Outline, Section
 from lyra.library.documents.text import decoded
@@ -28,7 +29,10 @@ def read(data: bytes) -> tuple[str | None, list[Section]]:
     declared = _CHARSET.search(data[:4096])
     page = _Page()
     # Not `close()`, which takes quadratic time over markup that never ends.
-    page.feed(decoded(data, declared[1].decode() if declared else None) + "<p>")
+    try:
+        page.feed(decoded(data, declared[1].decode() if declared else None) + "<p>")
+    except ValueError:  # a character reference with thousands of digits
+        raise InvalidInput("it is damaged") from None
     page.end_block()
     return page.title.strip() or page.first_heading, page.outline.sections()
 
@@ -55,7 +59,7 @@ class _Page(HTMLParser):
             self._in_pre |= tag == "pre"
         elif tag == "br":
             self._text.append("\n")
-        elif tag in ("td", "th") and any(piece.strip() for piece in reversed(self._text)):
+        elif tag in ("td", "th") and self._text:
             self._text.append(" | ")
 
     def handle_endtag(self, tag: str) -> None:

@@ -7,6 +7,7 @@ from lyra.language.decoding import decode, is_wide
 from lyra.library.documents.sections import Outline, Reading
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_COLOURS = re.compile(r"\x1b\[[0-9;]{0,30}m")  # in text saved from a terminal
 _BLANK_LINE = re.compile(r"\n[ \t\xa0]*\n")
 _CHAPTER = re.compile(
     r"(?i:chapter|part|book) (?:\d{1,4}|[IVXLC]{1,8})(?:[.:]? [A-Z—–-].{0,80}|\.?)"
@@ -21,7 +22,7 @@ def is_binary(head: bytes) -> bool:
 
 def decoded(data: bytes, declared: str | None = None) -> str:
     """With plain line ends. A declared encoding counts only where the bytes are not Unicode."""
-    text = _CONTROLS.sub("", _decoded(data, declared))
+    text = _CONTROLS.sub("", _COLOURS.sub("", _decoded(data, declared)))
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
