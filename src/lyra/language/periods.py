@@ -7,6 +7,8 @@ from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
 
+from lyra.language.terms import lowered
+
 MONTHS = (
     "january february march april may june july august september october november december".split()
 )
@@ -36,13 +38,14 @@ class Period:
 def periods(text: str, today: date) -> list[Period]:
     """In order of appearance. What could be past or future is taken as past."""
     found: list[Period] = []
-    for pattern, read in _READERS if _WORTH_A_LOOK.search(text) else ():
-        for match in pattern.finditer(text):
+    text = lowered(text)
+    held = [clue for clue in _CLUES if clue.search(text)]
+    for clue, pattern, read in _READERS if held else ():
+        for match in pattern.finditer(text) if clue in held else ():
             if any(match.start() < p.end and p.start < match.end() for p in found):
                 continue
             try:
-                said = {name: (value or "").lower() for name, value in match.groupdict().items()}
-                found.append(Period(*read(said, today), *match.span()))
+                found.append(Period(*read(match.groupdict(""), today), *match.span()))
             except (ValueError, OverflowError, KeyError):
                 continue  # such as 31 June
     return sorted(found, key=lambda period: period.start)
@@ -125,35 +128,42 @@ def _days(first: int, last: int) -> Callable[[dict[str, str], date], Span]:
     return lambda _, today: (today + timedelta(first), today + timedelta(last))
 
 
+# Quick to look for, and a pattern is tried only on a text that holds its clue.
+_DIGIT = re.compile(r"\d")
+_A_MONTH = re.compile("[ -](?:{})".format("|".join(month[:3] for month in MONTHS)))
+_A_SEASON = re.compile(" (?:{})".format("|".join(_SEASONS)))
+_A_UNIT = re.compile(" (?:day|week|month|year)")
+_A_DAY = re.compile("day|night|tomorrow|this [mae]")
 # The more exact reading of the same words comes first.
 _READERS = [
-    (re.compile(rf"\b(?:{pattern})", re.IGNORECASE), read)
-    for pattern, read in [
-        (rf"{_YEAR}-(?P<month>\d\d)-{_DAY}", _a_date),
-        (rf"{_DAY} ?(?:of )?{_MONTH}(?:,? ?{_YEAR})?", _a_date),
-        (rf"{_MONTH} (?:the )?{_DAY}(?:,? ?{_YEAR})?", _a_date),
-        (rf"{_MONTH},? (?:of )?{_YEAR}", _a_month),
-        (rf"(?P<which>in|during|since|last|next|early|late|mid)[ -]{_MONTH}(?P<year>)", _a_month),
-        (rf"(?P<season>{'|'.join(_SEASONS)}),? (?:of )?{_YEAR}", _a_season),
+    (clue, re.compile(rf"\b(?:{pattern})"), read)
+    for clue, pattern, read in [
+        (_DIGIT, rf"{_YEAR}-(?P<month>\d\d)-{_DAY}", _a_date),
+        (_DIGIT, rf"{_DAY} ?(?:of )?{_MONTH}(?:,? ?{_YEAR})?", _a_date),
+        (_DIGIT, rf"{_MONTH} (?:the )?{_DAY}(?:,? ?{_YEAR})?", _a_date),
+        (_DIGIT, rf"{_MONTH},? (?:of )?{_YEAR}", _a_month),
         (
+            _A_MONTH,
+            rf"(?P<which>in|during|since|last|next|early|late|mid)[ -]{_MONTH}(?P<year>)",
+            _a_month,
+        ),
+        (_DIGIT, rf"(?P<season>{'|'.join(_SEASONS)}),? (?:of )?{_YEAR}", _a_season),
+        (
+            _A_SEASON,
             rf"(?P<which>last|past|this|next|in the|over the|during the) "
             rf"(?P<season>{'|'.join(_SEASONS)})\b(?P<year>)",
             _a_season,
         ),
-        (rf"(?:in|during|of|since) {_YEAR}", _a_year),
-        (rf"{_COUNT} {_UNIT}s? (?:ago|back)\b", _ago),
-        (rf"the (?:last|past) (?:{_COUNT} )?{_UNIT}s?\b(?! of)", _so_far),
-        (rf"(?:{_WHICH} )?(?P<weekday>{'|'.join(WEEKDAYS)})\b", _a_weekday),
-        (rf"{_WHICH} {_UNIT}\b(?! of)", _a_unit),
-        (r"(?:the )?day before yesterday\b", _days(-2, -2)),
-        (r"yesterday\b|last night\b", _days(-1, -1)),
-        (r"today\b|tonight\b|this (?:morning|afternoon|evening)\b", _days(0, 0)),
-        (r"tomorrow\b", _days(1, 1)),
-        (r"the other day\b", _days(-7, -1)),
+        (_DIGIT, rf"(?:in|during|of|since) {_YEAR}", _a_year),
+        (_A_UNIT, rf"{_COUNT} {_UNIT}s? (?:ago|back)\b", _ago),
+        (_A_UNIT, rf"the (?:last|past) (?:{_COUNT} )?{_UNIT}s?\b(?! of)", _so_far),
+        (_A_DAY, rf"(?:{_WHICH} )?(?P<weekday>{'|'.join(WEEKDAYS)})\b", _a_weekday),
+        (_A_UNIT, rf"{_WHICH} {_UNIT}\b(?! of)", _a_unit),
+        (_A_DAY, r"(?:the )?day before yesterday\b", _days(-2, -2)),
+        (_A_DAY, r"yesterday\b|last night\b", _days(-1, -1)),
+        (_A_DAY, r"today\b|tonight\b|this (?:morning|afternoon|evening)\b", _days(0, 0)),
+        (_A_DAY, r"tomorrow\b", _days(1, 1)),
+        (_A_DAY, r"the other day\b", _days(-7, -1)),
     ]
 ]
-_WORTH_A_LOOK = re.compile(
-    r"\d|day|night|tomorrow|week|month|year|\b(?:this|last|past|next|in|during|since|early|late|mid"
-    r"|over)\b",
-    re.IGNORECASE,
-)
+_CLUES = {clue for clue, _, _ in _READERS}

@@ -98,8 +98,10 @@ _POINTS_BACK = _cue(
 def asks_about_own_life(text: str) -> bool:
     """A question that only memory could answer."""
     text = spelt_out(text[-500:])
+    if not _ASKS.search(text):
+        return False
     own = _LOOKS_BACK.search(text) or (_ONES_OWN.search(text) and not _WANTS_ADVICE.search(text))
-    return bool(own and _ASKS.search(text))
+    return bool(own)
 
 
 def asks_for_her_words(text: str) -> bool:

@@ -17,6 +17,7 @@ _LETTERS = (
     rf"(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff])+"
 )
 _WORD = re.compile(rf"[{_UNSPACED}]{{1,64}}|{_LETTERS}(?:[-_./:@'’]{_LETTERS}){{0,12}}")
+_ASCII_WORD = re.compile(r"[A-Za-z0-9]+(?:[-_./:@'][A-Za-z0-9]+){0,12}")  # the same, but quicker
 _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"}
 )
@@ -63,9 +64,15 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", bare).lower().translate(_PLAIN_LETTERS)
 
 
+def lowered(text: str) -> str:
+    """Of the same length. Patterns find in it what IGNORECASE would, in far less time."""
+    return text.replace("İ", "i").lower().replace("ı", "i").replace("ſ", "s")
+
+
 def terms(text: str) -> list[str]:
     """The stems of the words that carry meaning, in order."""
-    return [term for _, _, found in words(text) for term in found]
+    found = (_ASCII_WORD if text.isascii() else _WORD).findall(text)
+    return [term for word in found for term in _terms_of(word[:_LONGEST])]
 
 
 def words(text: str) -> Iterator[tuple[int, int, tuple[str, ...]]]:

@@ -3,6 +3,8 @@
 import re
 from enum import IntFlag
 
+from lyra.language.terms import lowered
+
 
 class Trait(IntFlag):
     FIRST_PERSON = 1
@@ -24,7 +26,7 @@ class Trait(IntFlag):
 
 
 def _words(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)
+    return re.compile(rf"\b(?:{pattern})\b")
 
 
 _SELF = r"(?:i|we)(?:'m|'ve|'re|'d|m|ve)?"
@@ -51,14 +53,14 @@ _CUES = {
         r"|(?:day|week|month|year)s"
     ),
     Trait.NUMBER: _words(r"\d+\w*|two|three|four|five|six|seven|eight|nine|ten|twice|second|third"),
-    Trait.NAME: re.compile(r"[a-z] (?!I\b)[A-Z]\w|\"\w"),
     Trait.CHANGE: _words(
         r"now|nowadays|new|moved|switched|changed|swapped|replaced|quit|stopped|gave up|sold"
         r"|no longer|any ?more|instead|actually|these days|update|correction|rescheduled"
     ),
-    Trait.PASTED: re.compile(r"```|[{};]\s*\n|\n\s*(?:[-*#]|\d+[.)]) |\n.*\n.*\n"),
     Trait.REASON: _words(r"because|since|so that|that's why|inspired|wanted to|helps?|cause"),
 }
+_NAME = re.compile(r"[a-z] (?!I\b)[A-Z]\w|\"\w")
+_PASTED = re.compile(r"```|[{};]\s*\n|\n\s*(?:[-*#]|\d+[.)]) |\n.*\n.*\n")
 _YOU = _words(r"you|your|you're|you've")
 _SENTENCE = re.compile(r"[^.!?？。\n]+[.!?？。]*")
 _QUESTION = re.compile(
@@ -76,14 +78,16 @@ def traits(text: str) -> Trait:
     asked = [bool(_QUESTION.search(sentence)) for sentence in sentences]
     # What is merely asked is not said, so the cues look at the statements.
     told = " ".join(s for s, asks in zip(sentences, asked, strict=True) if not asks)
-    found = Trait(0)
-    for trait, cue in _CUES.items():
-        if cue.search(text if trait is Trait.PASTED else told):
-            found |= trait
-    if len(_YOU.findall(text)) > len(_CUES[Trait.FIRST_PERSON].findall(text)):
-        found |= Trait.SECOND_PERSON
+    low, whole = lowered(told), lowered(text)
+    found = [trait for trait, cue in _CUES.items() if cue.search(low)]
+    if _NAME.search(told):
+        found.append(Trait.NAME)
+    if _PASTED.search(text):
+        found.append(Trait.PASTED)
+    if "you" in whole and len(_YOU.findall(whole)) > len(_CUES[Trait.FIRST_PERSON].findall(whole)):
+        found.append(Trait.SECOND_PERSON)
     if any(asked[-2:]):
-        found |= Trait.ASKS
+        found.append(Trait.ASKS)
     if any(asked) and len(told) < 12:
-        found |= Trait.ONLY_ASKS
-    return found
+        found.append(Trait.ONLY_ASKS)
+    return Trait(sum(found))

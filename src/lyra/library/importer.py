@@ -15,11 +15,11 @@ from lyra.language.clean import clean
 from lyra.library import records
 from lyra.library.reading import read_file
 from lyra.library.records import Import, Tally
-from lyra.library.shapes import Chat, Document, File, Read, Remembered, Skipped
+from lyra.library.shapes import Chat, Document, File, Read, Skipped
 from lyra.library.shelf import Shelf
-from lyra.library.storing_chats import store_chat
+from lyra.library.storing_chats import Arrival, arrival, draft_new, keys_taken, store_chats
 from lyra.library.storing_documents import store_document
-from lyra.library.storing_memories import store_memory
+from lyra.library.storing_memories import Understood, store_memory, understood
 from lyra.library.walking import walk
 from lyra.memory.facts import Facts
 from lyra.memory.facts.reader import Reader
@@ -30,7 +30,8 @@ from lyra.store.jobs import Jobs
 
 # A batch is one transaction, which a live chat may have to wait for.
 BATCH_CHARS, BATCH_THINGS = 150_000, 100
-GIVE_WAY = 0.03  # seconds between batches, so that a waiting writer gets its turn
+# A writer in another process sleeps between its tries, the longer the longer it has waited.
+SHORTEST_GAP, LONGEST_GAP = 0.02, 0.11
 NOTHING = "Nothing was found to import."
 Batch = list[tuple[File | None, Read]]
 
@@ -57,12 +58,19 @@ class Importer:
         """Blocking. A refusal ends in the state `failed`; after `stop` it is still `running`."""
         before, tally = Counter[str](record.counts["imported"]), Tally()
         record.log, record.error, record.state = [], None, "running"
+        next_turn = 0.0
 
         def commit(batch: Batch) -> None:
+            nonlocal next_turn
+            batch = [(file, understood(self._reader, file, thing)) for file, thing in batch]
+            chats, rest = self._prepare(account, record, batch)
+            time.sleep(max(0, next_turn - time.monotonic()))
+            started = time.monotonic()
             with self._store.write() as db:
                 self._jobs.lock(db)
                 shelf = Shelf(db, account, record, tally, self._clock())
-                for file, thing in batch:
+                store_chats(shelf, self._journal, chats)
+                for file, thing in rest:
                     self._keep(shelf, file, thing)
                 # What an earlier run of this import brought is not "already there".
                 whole = replace(
@@ -72,6 +80,8 @@ class Importer:
                 )
                 record.counts, record.updated_at = whole.dump(), shelf.now
                 records.save(db, record)
+            ended = time.monotonic()
+            next_turn = ended + min(SHORTEST_GAP + (ended - started) / 2, LONGEST_GAP)
             report(record)
 
         try:
@@ -79,7 +89,6 @@ class Importer:
                 commit(batch)
                 if stop and stop.is_set():
                     return record
-                time.sleep(GIVE_WAY)
             if not (+tally.imported or +tally.already_there):
                 raise InvalidInput(NOTHING)
             record.state, record.done_bytes = "done", record.total_bytes
@@ -112,17 +121,31 @@ class Importer:
                 passed += file.size
             yield batch
 
+    def _prepare(
+        self, account: Account, record: Import, batch: Batch
+    ) -> tuple[list[Arrival], Batch]:
+        """The chats, read while others can still write, and the rest."""
+        chats: list[Arrival] = []
+        rest: Batch = []
+        for file, thing in batch:
+            if not (file and isinstance(thing, Chat)):
+                rest.append((file, thing))
+                continue
+            try:
+                chats.append(arrival(account, record, file, thing))
+            except InvalidInput as error:
+                rest.append((file, Skipped(thing.title or "a chat", str(error), "chats")))
+        with self._store.read() as db:
+            taken = keys_taken(db, account, chats)
+        draft_new(record, chats, taken)
+        return chats, rest
+
     def _keep(self, shelf: Shelf, file: File | None, thing: Read) -> None:
         match thing:
-            case Chat() if file:
-                try:
-                    store_chat(shelf, self._journal, file, thing)
-                except InvalidInput as error:  # raised before anything is written
-                    self._keep(shelf, file, Skipped(thing.title or "a chat", str(error), "chats"))
             case Document() if file:
                 store_document(shelf, self._jobs, file, thing)
-            case Remembered() if file:
-                store_memory(shelf, self._facts, self._reader, file, thing)
+            case Understood() if file:
+                store_memory(shelf, self._facts, file, thing)
             case Skipped():
                 shelf.tally.skip(thing.unit, clean(thing.reason))
                 shelf.record.note(replace(thing, what=clean(thing.what)))
@@ -151,4 +174,8 @@ class _Watched:
 def _size(thing: Read) -> int:
     if isinstance(thing, Chat):
         return sum(len(said.content) + 100 for said in thing.messages)
-    return sum(len(p.text) for p in thing.passages) if isinstance(thing, Document) else 1500
+    return (
+        sum(len(p.text) for p in thing.passages)
+        if isinstance(thing, Document)
+        else BATCH_CHARS // 20
+    )

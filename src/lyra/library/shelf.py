@@ -22,6 +22,11 @@ class Shelf:
     now: datetime
 
     def add_source(self, file: File, key: bytes, **rest: Any) -> str:
+        row = self.source(file, key, **rest)
+        self.db.execute(insert(sources), row)
+        return str(row["id"])
+
+    def source(self, file: File, key: bytes, **rest: Any) -> dict[str, Any]:
         row = {
             "id": new_id(),
             "account_id": self.account.id,
@@ -33,5 +38,4 @@ class Shelf:
             "file_modified": file.modified,
             "imported_at": self.now,
         }
-        self.db.execute(insert(sources), row | rest)
-        return str(row["id"])
+        return row | rest

@@ -11,9 +11,11 @@ from lyra.clock import localize
 from lyra.language.questions import asks_about_own_life
 from lyra.language.traits import Trait
 from lyra.memory import sessions
+from lyra.memory.sessions import Session
 from lyra.slicing import sliced
 from lyra.store import Store, items, new_id
 from lyra.store.accounts import Account
+from lyra.store.items import Item
 from lyra.store.jobs import Jobs
 from lyra.store.schema import messages, unread
 
@@ -43,6 +45,21 @@ class Entry(NewMessage):
     parent_id: str | None
     position: int
     active: bool = True
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A whole new session. Reading its words is slow, and is done before the transaction."""
+
+    session: Session
+    entries: Sequence[Entry]
+    items: Sequence[Item]
+
+    @classmethod
+    def of(cls, session: Session, new: Sequence[NewMessage]) -> "Draft":
+        entries = _chained(session.id, new, None)
+        session = sessions.touched(session, [(m.role, m.content, m.at) for m in new])
+        return cls(session, entries, _items(entries, None, session.local_only))
 
 
 def digest(account: Account, role: str, content: str) -> bytes:
@@ -92,7 +109,9 @@ class Journal:
         jobs: Jobs,
         on_leaving: Sequence[OnLeaving] = (),
         is_private: IsPrivate | None = None,
+        any_private: Callable[[Connection, Account], bool] = lambda _db, _account: True,
     ) -> None:
+        self._any_private = any_private  # False saves asking about each message
         self._is_private = is_private
         self._store = store
         self._on_leaving = on_leaving
@@ -104,29 +123,27 @@ class Journal:
         """Add to the end of the active branch. The session is made if it is new."""
         self.lock(db, account, session_id)
         session = sessions.touch(db, account, session_id, [(m.role, m.content, m.at) for m in new])
-        before = tip = next(iter(branch(db, account, session_id, last=1)), None)
-        added = []
-        for message in new:
-            # Settled here, before any job can send it anywhere.
-            if self._is_private and self._is_private(
-                db, account, session_id, message.content, message.at
-            ):
-                message = replace(message, local_only=True)
-            tip = Entry(
-                **vars(message),
-                id=new_id(),
-                session_id=session_id,
-                parent_id=tip.id if tip else None,
-                position=tip.position + 1 if tip else 0,
-            )
-            added.append(tip)
-        rows = [
-            vars(e) | {"account_id": account.id, "digest": digest(account, e.role, e.content)}
-            for e in added
-        ]
-        db.execute(insert(messages), rows)
-        self._index(db, account, added, before, session.local_only)
+        before = next(iter(branch(db, account, session_id, last=1)), None)
+        added = self._sealed(db, account, _chained(session_id, new, before))
+        _insert(db, account, added)
+        self._index(db, account, added, _items(added, before, session.local_only))
         return added
+
+    def add_drafts(self, db: Connection, account: Account, drafts: Sequence[Draft]) -> None:
+        """Store new sessions in a few statements, however many they are."""
+        if not drafts:
+            return
+        self._jobs.lock(db)
+        sessions.create_all(db, account, [draft.session for draft in drafts])
+        added = self._sealed(db, account, [entry for draft in drafts for entry in draft.entries])
+        sealed = {entry.id for entry in added if entry.local_only}
+        found = [
+            item._replace(local_only=True) if item.ref in sealed else item
+            for draft in drafts
+            for item in draft.items
+        ]
+        _insert(db, account, added)
+        self._index(db, account, added, found)
 
     def rewind(self, db: Connection, account: Account, session_id: str, position: int) -> None:
         """End the active branch before `position`, so that the next message starts another."""
@@ -158,46 +175,81 @@ class Journal:
             these = messages.c.id.in_([e.id for e in revived])
             db.execute(update(messages).where(these).values(active=True))
             local_only = sessions.get(db, account, entry.session_id).local_only
-            self._index(db, account, revived, at, local_only)
+            self._index(db, account, revived, _items(revived, at, local_only))
 
     def lock(self, db: Connection, account: Account, session_id: str) -> None:
         self._store.engine.lock(db, f"session {account.id} {session_id}")
         # Indexing needs this one anyway. Taken before any row, it keeps forgetting out too.
         self._store.engine.lock(db, "jobs")
 
+    def _sealed(self, db: Connection, account: Account, entries: list[Entry]) -> list[Entry]:
+        """Settled here, before any job can send them anywhere."""
+        if not (self._is_private and self._any_private(db, account)):
+            return entries
+        return [
+            replace(entry, local_only=True)
+            if self._is_private(db, account, entry.session_id, entry.content, entry.at)
+            else entry
+            for entry in entries
+        ]
+
     def _index(
-        self,
-        db: Connection,
-        account: Account,
-        entries: Iterable[Entry],
-        before: Entry | None,
-        local_only: bool,
+        self, db: Connection, account: Account, entries: Sequence[Entry], found: Sequence[Item]
     ) -> None:
-        found, to_read = [], []
-        for entry in entries:
-            if entry.role == "user":
-                place = {"message_id": entry.id, "at": entry.at, "position": entry.position}
-                to_read.append(place | {"account_id": account.id})
-            if entry.role in SPOKEN:
-                marks = Trait(0)
-                if entry.role == "assistant":
-                    echo = before and asks_about_own_life(before.content)
-                    marks = Trait.HERS | Trait.ECHO if echo else Trait.HERS
-                found += sliced(
-                    "message",
-                    entry.id,
-                    entry.content,
-                    localize(entry.at, entry.tz),
-                    marks,
-                    message_id=entry.id,
-                    session_id=entry.session_id,
-                    position=entry.position,
-                    role=entry.role,
-                    name=entry.name,
-                    local_only=local_only or entry.local_only,
-                )
-            before = entry
-        items.add(db, self._jobs, account.id, found)
+        past = all(entry.origin == "imported" for entry in entries)
+        items.add(db, self._jobs, account.id, found, backlog=past)
+        to_read = [
+            {"account_id": account.id, "message_id": e.id, "at": e.at, "position": e.position}
+            for e in entries
+            if e.role == "user"
+        ]
         if to_read:
             db.execute(insert(unread), to_read)
             self._jobs.add(db, account.id, READ_JOB)
+
+
+def _chained(session_id: str, new: Sequence[NewMessage], tip: Entry | None) -> list[Entry]:
+    chain = []
+    for message in new:
+        tip = Entry(
+            **vars(message),
+            id=new_id(),
+            session_id=session_id,
+            parent_id=tip.id if tip else None,
+            position=tip.position + 1 if tip else 0,
+        )
+        chain.append(tip)
+    return chain
+
+
+def _insert(db: Connection, account: Account, entries: Sequence[Entry]) -> None:
+    rows = [
+        vars(e) | {"account_id": account.id, "digest": digest(account, e.role, e.content)}
+        for e in entries
+    ]
+    db.execute(insert(messages), rows)
+
+
+def _items(entries: Iterable[Entry], before: Entry | None, local_only: bool) -> list[Item]:
+    found = []
+    for entry in entries:
+        if entry.role in SPOKEN:
+            marks = Trait(0)
+            if entry.role == "assistant":
+                echo = before and asks_about_own_life(before.content)
+                marks = Trait.HERS | Trait.ECHO if echo else Trait.HERS
+            found += sliced(
+                "message",
+                entry.id,
+                entry.content,
+                localize(entry.at, entry.tz),
+                marks,
+                message_id=entry.id,
+                session_id=entry.session_id,
+                position=entry.position,
+                role=entry.role,
+                name=entry.name,
+                local_only=local_only or entry.local_only,
+            )
+        before = entry
+    return found

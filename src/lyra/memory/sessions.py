@@ -48,22 +48,32 @@ def get(db: Connection, account: Account, session_id: str) -> Session:
 
 
 def create(db: Connection, account: Account, session: Session) -> Session:
-    checked_id(session.id)
-    db.execute(insert(sessions), vars(session) | {"account_id": account.id})
+    create_all(db, account, [session])
     return session
+
+
+def create_all(db: Connection, account: Account, new: Sequence[Session]) -> None:
+    rows = [vars(s) | {"account_id": account.id, "id": checked_id(s.id)} for s in new]
+    db.execute(insert(sessions), rows)
+
+
+def touched(session: Session, said: Sequence[tuple[str, str, datetime]]) -> Session:
+    """After new (role, text, time) messages. The user's first words title an untitled session."""
+    opening = next((text for role, text, _ in said if role == "user" and text.strip()), "")
+    title = session.title or one_line(opening, TITLE_CHARS) or None
+    latest = max(session.updated_at, *(at for _, _, at in said))
+    return replace(session, title=title, updated_at=latest)
 
 
 def touch(
     db: Connection, account: Account, session_id: str, said: Sequence[tuple[str, str, datetime]]
 ) -> Session:
-    """Note new (role, text, time) messages. The user's first words title an untitled session."""
-    times = [at for _, _, at in said]
-    opening = next((text for role, text, _ in said if role == "user" and text.strip()), "")
-    title = one_line(opening, TITLE_CHARS) or None
+    """Note new messages. The session is made if it is new."""
     old = find(db, account, session_id)
     if old is None:
-        return create(db, account, Session(session_id, title, False, min(times), max(times)))
-    new = replace(old, title=old.title or title, updated_at=max(old.updated_at, *times))
+        start = min(at for _, _, at in said)
+        return create(db, account, touched(Session(session_id, None, False, start, start), said))
+    new = touched(old, said)
     this = update(sessions).where(_this(account, session_id))
     db.execute(this.values(title=new.title, updated_at=new.updated_at))
     return new

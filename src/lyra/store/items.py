@@ -11,6 +11,8 @@ from lyra.store.schema import accounts, items
 
 INDEX_JOB = "index"
 SCOPED = "scoped"  # the kind of a fact outside the chat's scope
+# What `embedded_by` holds until there is a vector, in the order in which they get one.
+WAITING = FRESH, OWN_BACKLOG, BACKLOG = "", "backlog of the user's", "backlog"
 
 
 class Item(NamedTuple):
@@ -38,14 +40,21 @@ class Item(NamedTuple):
 COLUMNS = [items.c[name] for name in Item._fields]
 
 
-def add(db: Connection, jobs: Jobs, account_id: int, new: Sequence[Item]) -> None:
+def add(
+    db: Connection, jobs: Jobs, account_id: int, new: Sequence[Item], *, backlog: bool = False
+) -> None:
     """They can be found by keyword from the commit on; a job adds their vectors."""
     if not new:
         return
-    shared = {"account_id": account_id, "embedded_by": ""}
-    rows = [dict(zip(Item._fields[:-1], item, strict=False), **shared) for item in new]
+    names = ("account_id", "embedded_by", *Item._fields[:-1])
+    own, other = (OWN_BACKLOG, BACKLOG) if backlog else (FRESH, FRESH)
+    rows = [
+        dict(zip(names, (account_id, own if item.role == "user" else other, *item), strict=False))
+        for item in new
+    ]
     jobs.add(db, account_id, INDEX_JOB)  # first: its lock makes ids rise in order of commit
-    db.execute(insert(items), rows)
+    # With RETURNING, many rows go in one statement. SQLite flushes its text index after each.
+    db.execute(insert(items).returning(items.c.id), rows).all()
 
 
 def remove(db: Connection, account_id: int, refs: Any) -> None:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Row, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
 
 from lyra.store.database import Store
-from lyra.store.items import COLUMNS, Item
+from lyra.store.items import COLUMNS, WAITING, Item
 from lyra.store.schema import items, vectors
 
 # The mark of an item that is local only while the embedder is a cloud.
@@ -22,12 +22,23 @@ class Packed(NamedTuple):
 def unembedded(db: Connection, account_id: int, model: str, limit: int) -> list[Item]:
     """Items that `model` has not seen: those with no vector at all first, the newest first."""
     by = items.c.embedded_by
+
+    def newest(which: ColumnElement[bool], most: int) -> list[Item]:
+        # Adding 0 keeps other indexes out of the plan.
+        found = select(*COLUMNS).where(which, items.c.account_id + 0 == account_id)
+        found = found.order_by(by.desc(), items.c.at.desc(), items.c.id.desc())
+        return [Item(*row) for row in db.execute(found.limit(most))] if most else []
+
+    waiting: list[Item] = []
+    for mark in WAITING:
+        waiting += newest(by == mark, limit - len(waiting))
+    if waiting:
+        return waiting
     low, high = sorted((model, WITHHELD + model))
-    # Ranges can use the index, where `!=` cannot; adding 0 keeps other indexes out of the plan.
-    for stale in (by == "", (by > "") & (by < low), (by > low) & (by < high), by > high):
-        found = select(*COLUMNS).where(stale, items.c.account_id + 0 == account_id)
-        if rows := db.execute(found.order_by(by.desc(), items.c.id.desc()).limit(limit)).all():
-            return [Item(*row) for row in rows]
+    # Ranges can use the index, where `!=` cannot.
+    for stale in (by < low, (by > low) & (by < high), by > high):
+        if found := newest(stale, limit):
+            return found
     return []
 
 

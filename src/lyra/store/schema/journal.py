@@ -88,12 +88,12 @@ items = Table(
     Column("twin", BigInteger, nullable=False),  # equal for the same words by one speaker
     Column("about_from", Double),  # the days that it speaks of
     Column("about_until", Double),
-    Column("embedded_by", Text, nullable=False),  # empty until it has a vector
+    Column("embedded_by", Text, nullable=False),  # a model, or one of `items.WAITING`
     Index("items_by_ref", "ref"),
     Index("items_by_message", "message_id"),
     Index("items_by_position", "account_id", "session_id", "position"),
     Index("items_by_time", "account_id", "at"),
-    Index("items_by_embedder", "embedded_by", "id"),
+    Index("items_by_embedder", "embedded_by", "at", "id"),
     sqlite_autoincrement=True,
 )
 

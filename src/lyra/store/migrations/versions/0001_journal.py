@@ -106,7 +106,7 @@ def _items() -> None:
     op.create_index("items_by_message", "items", ["message_id"])
     op.create_index("items_by_position", "items", ["account_id", "session_id", "position"])
     op.create_index("items_by_time", "items", ["account_id", "at"])
-    op.create_index("items_by_embedder", "items", ["embedded_by", "id"])
+    op.create_index("items_by_embedder", "items", ["embedded_by", "at", "id"])
     op.create_table(
         "vectors",
         sa.Column("serial", Serial, primary_key=True),

@@ -1,0 +1,1 @@
+"""Speed and memory of `lyra import`. See docs/benchmarks.md."""
