@@ -40,10 +40,14 @@ _OF_DOCUMENTS: Fields = _SHARED | {
     "session_id": None,
     "position": passages.c.number,
 }
+# Messages are reached only by their id, so that a filter on the source is applied first.
+_IN_ITS_SESSION = (items.c.account_id == sources.c.account_id) & (
+    items.c.session_id == sources.c.session_id
+)
 _CHATS = (
     sources.join(sessions)
-    .join(messages)
-    .join(items, (items.c.ref == messages.c.id) & (messages.c.origin == "imported"))
+    .join(items, _IN_ITS_SESSION)
+    .join(messages, (messages.c.id == items.c.ref) & (messages.c.origin == "imported"))
 )
 _DOCUMENTS = sources.join(passages).join(items, items.c.ref == passages.c.id)
 _KINDS = ((_CHATS, _OF_CHATS, messages.c.content), (_DOCUMENTS, _OF_DOCUMENTS, passages.c.text))
