@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Iterator
-from datetime import timedelta
 from typing import NamedTuple
 
 from sqlalchemy import Connection, exists, select, update
@@ -57,23 +56,24 @@ class Extracting:
         with self._store.write() as db:
             self._queue.add(db, account.id, JOB, records.get(db, account, import_id).id)
 
-    async def run(self, job: Job) -> timedelta | None:
-        return await asyncio.to_thread(self._queue_next, job)
+    async def run(self, job: Job) -> None:
+        await asyncio.to_thread(self._queue_next, job)
 
-    def _queue_next(self, job: Job) -> timedelta | None:
+    def _queue_next(self, job: Job) -> None:
         others = select(jobs.c.run_at).where(jobs.c.kind == MODEL_JOB, jobs.c.state != "failed")
+        now = self._clock()
         with self._store.read() as db:
             due = db.scalars(others.order_by(jobs.c.run_at).limit(MOST_RETRYING)).all()
-            now = self._clock()
-            if due and (due[0] <= now or len(due) == MOST_RETRYING):
-                return max(timedelta(), due[0] - now)
-            message_id = next(self._left(db, job.key), None)
-        if message_id is None:
-            return None
+            busy = bool(due) and (due[0] <= now or len(due) == MOST_RETRYING)
+            message_id = None if busy else next(self._left(db, job.key), None)
+        if not (busy or message_id):
+            return
         with self._store.write() as db:
-            self._queue.add(db, job.account_id, MODEL_JOB, message_id)
-            db.execute(update(imports).filter_by(id=job.key).values(extracted_to=message_id))
-        return timedelta()
+            if message_id:
+                self._queue.add(db, job.account_id, MODEL_JOB, message_id, now)
+                db.execute(update(imports).filter_by(id=job.key).values(extracted_to=message_id))
+            # As a new job it goes to the back of the queue, also behind those of the same moment.
+            self._queue.add(db, job.account_id, JOB, job.key, max(now, due[0]) if busy else now)
 
     def _left(self, db: Connection, import_id: str) -> Iterator[str]:
         """The ids of the messages that a model has yet to read."""

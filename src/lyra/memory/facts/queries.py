@@ -17,6 +17,7 @@ RELATED, LATEST = 40, 20  # how many known facts a new claim is compared with
 PROFILE, REVIEWED = 40, 20
 HOLDS = facts.c.true_until.is_(None)
 MUTED = exists().where(marks.c.ref == facts.c.id, marks.c.mark == "muted")
+_COLUMNS = [facts.c[field.name] for field in fields(Fact)]
 Query = Select[*tuple[object, ...]]
 
 
@@ -29,8 +30,7 @@ def in_scope(scope: Scope) -> ColumnElement[bool]:
 
 
 def facts_where(account: Account, *conditions: ColumnElement[bool]) -> Query:
-    columns = [facts.c[field.name] for field in fields(Fact)]
-    return select(*columns).where(facts.c.account_id == account.id, *conditions)
+    return select(*_COLUMNS).where(facts.c.account_id == account.id, *conditions)
 
 
 def _values(row: Row[*tuple[Any, ...]]) -> dict[str, Any]:
@@ -72,7 +72,8 @@ def related(db: Connection, account: Account, scope: Scope, keys: Collection[str
     latest = select(facts.c.id).where(facts.c.account_id == account.id, in_scope(scope))
     latest = latest.order_by(facts.c.said_at.desc(), facts.c.id.desc()).limit(LATEST)
     ids = {*db.scalars(sharing), *db.scalars(latest)}
-    found = facts_where(account, facts.c.id.in_(ids))
+    # They are the account's already, and saying so would make SQLite go through all its facts.
+    found = select(*_COLUMNS).where(facts.c.id.in_(ids))
     return read(db, found.order_by(facts.c.said_at.desc(), facts.c.id.desc()))
 
 

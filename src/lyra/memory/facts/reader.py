@@ -25,7 +25,7 @@ from lyra.store import Store, accounts, receipts
 from lyra.store.accounts import Account
 from lyra.store.jobs import Job, Jobs
 from lyra.store.receipts import Receipt
-from lyra.store.schema import facts, jobs, messages, statements, unread
+from lyra.store.schema import facts, jobs, statements, unread
 
 MODEL_JOB = "facts by model"
 RECEIPT = "fact"
@@ -239,8 +239,8 @@ def _unread(
         waiting = waiting.where(unread.c.message_id == message_id)
     order = [each.desc() if newest else each for each in (unread.c.at, unread.c.position)]
     ids = db.scalars(waiting.order_by(*order).limit(BATCH)).all()
-    found = journal.read(db, journal.entries_where(account, messages.c.id.in_(ids)))
-    return sorted(found, key=lambda entry: (entry.at, entry.position))
+    # One by one: given a list of ids, SQLite goes through all of the account's messages instead.
+    return [entry for id_ in ids if (entry := journal.find(db, account, id_))]
 
 
 def _short_run(entries: Sequence[Entry]) -> list[Entry]:
