@@ -153,3 +153,11 @@ def test_an_unreachable_postgres_is_named_without_its_password(home):
     with pytest.raises(StoreError, match=r"PostgreSQL at 127\.0\.0\.1") as refused:
         Store.open(home, f"postgresql://lyra:hunter2@127.0.0.1:{free_port()}/lyra")
     assert "hunter2" not in str(refused.value)
+
+
+def test_sqlite_looks_up_a_list_of_ids_rather_than_scan_the_account(home):
+    Store.open(home, None).close()
+    with closing(sqlite3.connect(home / "lyra.db")) as db:
+        query = "SELECT * FROM messages WHERE account_id = 1 AND id IN (?, ?, ?, ?, ?, ?, ?, ?)"
+        [(*_, plan)] = db.execute(f"EXPLAIN QUERY PLAN {query}", "abcdefgh")
+    assert "(id=?)" in plan

@@ -105,6 +105,7 @@ class SQLite(Engine):
                 yield db
                 if db.exec_driver_sql("PRAGMA foreign_key_check").first():
                     raise StoreError("rows would have lost what they point at")
+                _describe_indexes(db)
                 db.commit()
             finally:
                 db.rollback()
@@ -161,3 +162,23 @@ class SQLite(Engine):
             f"it, then put a backup in its place (see {self.path.parent / 'backups'}), rescue "
             "what is left with the sqlite3 tool's .recover, or move it away to start afresh."
         )
+
+
+def _describe_indexes(db: Connection) -> None:
+    """Tell the planner that an account holds most of a table.
+
+    Without statistics it takes `account_id = ?` to find ten rows, and scans the account rather
+    than look up a list of ids. A real ANALYZE would be slow, and could keep samples of the data.
+    """
+    db.exec_driver_sql("ANALYZE sqlite_master")  # only makes the table
+    db.exec_driver_sql("DELETE FROM sqlite_stat1")
+    indexes = db.exec_driver_sql(
+        "SELECT m.tbl_name, m.name, count(*) FROM sqlite_master m, pragma_index_info(m.name) i"
+        " WHERE m.type = 'index' GROUP BY m.name HAVING max(i.seqno = 0 AND i.name = 'account_id')"
+    )
+    for table, index, columns in indexes.all():
+        rows_per_value = " ".join(["1000000", "500000", "10", *["1"] * columns][: columns + 1])
+        db.exec_driver_sql(
+            "INSERT INTO sqlite_stat1 VALUES (?, ?, ?)", (table, index, rows_per_value)
+        )
+    db.exec_driver_sql("ANALYZE sqlite_master")  # and this loads it
