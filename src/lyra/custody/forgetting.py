@@ -34,7 +34,7 @@ _TABLES = (
     *(schema.sessions, schema.messages, schema.unread, schema.summaries),
     *(schema.facts, schema.statements, schema.fact_keys, schema.relations, schema.submissions),
     *(schema.items, schema.vectors, schema.marks, schema.receipts),
-    *(schema.turns, schema.turn_memories, schema.jobs),
+    *(schema.turns, schema.turn_memories, schema.feedback, schema.jobs),
 )
 
 

@@ -19,6 +19,7 @@ from lyra.store.schema.journal import (
     turns,
     vectors,
 )
+from lyra.store.schema.learning import feedback
 from lyra.store.schema.ledgers import ledger_rows, ledgers
 from lyra.store.schema.library import imports, passages, sources
 from lyra.store.schema.memory import (
@@ -56,6 +57,7 @@ __all__ = [
     "deliveries",
     "fact_keys",
     "facts",
+    "feedback",
     "forgotten",
     "imports",
     "inbox",
