@@ -26,11 +26,12 @@ async def test_a_backend_can_embed_and_recall_outlives_it(make_lyra, model, cloc
     lyra = await make_lyra(remote("first"))
     lyra.save("my dog is called Biscuit", "Good name.")
     await lyra.settle()
-    assert models(lyra.app.store) == ["first", "first"]
+    assert models(lyra.app.store) == ["first"] * 3  # both messages, and the fact
     assert (await lyra.app.recall.search(lyra.me, "dog", 1, now=clock())).degraded is None
     model.routes["/v1/embeddings"] = Status(500)
     turn = await lyra.say("what is my dog called?")
-    assert "keywords" in turn.trace.steps[0].degraded and "Biscuit" in model.last_prompt
+    [step] = [step for step in turn.trace.steps if step.part == "recall"]
+    assert "keywords" in step.degraded and "Biscuit" in model.last_prompt
     assert lyra.app.health()["parts"]["embedder"] == "unavailable"
 
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from lyra.errors import LyraError
+from lyra.errors import LyraError, StoreError
 from lyra.store.jobs import LEASE, MAX_ATTEMPTS, Jobs
 from lyra.store.worker import Worker
 
@@ -121,3 +121,23 @@ async def test_a_stopped_worker_hands_its_job_back(jobs, add):
     task.cancel()
     await asyncio.wait([task])
     assert jobs.claim(["work"]).attempts == 1
+
+
+@pytest.mark.anyio
+async def test_a_worker_stops_also_when_its_job_cannot_be_handed_back(jobs, add, monkeypatch):
+    running = asyncio.Event()
+
+    async def handler(job):
+        running.set()
+        await asyncio.Event().wait()
+
+    def gone(*_):
+        raise StoreError("the database has gone")
+
+    add()
+    task = asyncio.create_task(Worker(jobs, {"work": handler}).run())
+    await running.wait()
+    monkeypatch.setattr(jobs, "postpone", gone)
+    task.cancel()
+    await asyncio.wait([task], timeout=30)
+    assert task.cancelled()

@@ -49,7 +49,9 @@ class Worker:
         try:
             again = await self._handlers[job.kind](job)
         except asyncio.CancelledError:
-            await asyncio.to_thread(self._jobs.postpone, job, timedelta())
+            # An error here must not replace the cancellation. The lease runs out by itself.
+            with suppress(StoreError):
+                await asyncio.to_thread(self._jobs.postpone, job, timedelta())
             raise
         except Exception as error:
             foreseen = isinstance(error, LyraError)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import Connection, delete, func, insert, select, update
@@ -14,6 +15,9 @@ from lyra.store import Store, new_id
 from lyra.store.accounts import Account
 from lyra.store.jobs import Jobs
 from lyra.store.schema import facts, statements
+
+# A fact is worked out anew from all of its statements, so boilerplate must not add them without end.
+OFTEN, LATELY = 30, timedelta(days=30)
 
 
 class Facts:
@@ -42,6 +46,9 @@ class Facts:
         outcome, fact = _compare(claim, source, known)
         if fact is None:
             return self.add(db, account, scope, claim, source) if claim.stands else None
+        worn = fact.strength >= OFTEN and source.said_at - fact.said_at < LATELY
+        if outcome == "same" and worn and not fact.true_until:
+            return None
         if outcome == "ends":
             return self.end(db, account, fact, source, claim)
         return self.restate(db, account, fact, claim, source, same=outcome == "same")
