@@ -16,7 +16,7 @@ from lyra.store.accounts import Account
 from lyra.store.jobs import Jobs
 from lyra.store.schema import facts, statements
 
-# A fact is worked out anew from all of its statements, so boilerplate must not add them without end.
+# A fact is worked out anew from all of its statements, so boilerplate must not pile them up.
 OFTEN, LATELY = 30, timedelta(days=30)
 
 
