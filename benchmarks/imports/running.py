@@ -33,7 +33,8 @@ def imported(export: Path, messages: int) -> Run:
         _, status, used = os.wait4(_lyra(home, "import", str(export)).pid, 0)
         seconds = time.perf_counter() - started
         if status or _searchable(home) != messages:
-            raise SystemExit(f"{export} was not imported whole.")
+            log = Path(home, "import.log").read_text()
+            raise SystemExit(f"{export} was not imported whole.\n{log}")
     peak = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return Run(seconds, used.ru_utime + used.ru_stime, peak / 1e6)
 
