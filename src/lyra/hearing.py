@@ -53,5 +53,16 @@ class Outcome:
     given: Callable[[Connection], object] | None = None  # called once the aside has been shown
 
 
+class Musing(NamedTuple):
+    """Something that she thought while idle, as a turn is given it."""
+
+    id: str
+    kind: str  # narrative or thread
+    text: str
+    edited: bool  # the user wrote it
+    local_only: bool
+    sources: tuple[str, ...]  # the ids of messages
+
+
 # Blocking. It opens its own transactions.
 Listener = Callable[[Heard], Outcome | None]

@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from lyra.hearing import Musing
 from lyra.language.questions import asks_about_own_life
 from lyra.language.tokens import count_tokens, shorten
 from lyra.llm.protocol import Limits, Message, Prompt
@@ -22,6 +23,7 @@ from lyra.turn.quotes import day, fact_line, quote
 
 MOST_HISTORY = 16_000  # tokens; beyond this a turn costs more than it gains, and recall serves
 MOST_PROFILE = 500  # tokens
+LEAST_MUSED, MOST_MUSED = 30, 300  # tokens for the narrative, and as many for threads
 NOTE_WORDS = 130  # tokens for the clock and the words around the quotes
 # Servers read these as the end of one speaker's turn, so quoted text could forge the next.
 _TURN_MARKS = re.compile(r"<(?=\|\w{1,30}\|>|(?:start|end)_of_turn>)|\[(?=/?INST\])")
@@ -48,9 +50,14 @@ def assemble(turn: TurnContext, limits: Limits, brief: Brief) -> Composed:
         lines = "\n".join(map(fact_line, profile))
         system = f"{system}\n\n{render('profile', facts=lines)}".strip()
     private_profile = any(fact.local_only for fact in profile)
+    story = _mused(turn, limits, "narrative", min(room // 8, MOST_MUSED))
+    system = "\n\n".join(filter(None, (system, *story.values())))
+    private_profile |= any(musing.local_only for musing in story)
+    threads = _mused(turn, limits, "thread", min(room // 10, MOST_MUSED))
+    private_thread = any(musing.local_only for musing in threads)
     news = _news(turn, limits, room // 5)
     material = shorten(brief.material, room // 2)
-    news = "\n".join(filter(None, (news, material)))
+    news = "\n".join(filter(None, (news, *threads.values(), material)))
     room -= count_tokens(system) + count_tokens(news) + count_tokens(brief.manner)
     for_recall = min(room // 4, 300 if limits.small else 1500)
     room -= for_recall
@@ -73,6 +80,7 @@ def assemble(turn: TurnContext, limits: Limits, brief: Brief) -> Composed:
         turn, used, answered_here=len(fresh) < len(allowed), small=limits.small, manner=brief.manner
     )
     private_note = any(m.item.local_only for m in used) or bool(news and turn.noticed.local_only)
+    private_note |= private_thread
 
     messages = [
         *([Message("system", system, local_only=private_profile)] if system else []),
@@ -84,8 +92,22 @@ def assemble(turn: TurnContext, limits: Limits, brief: Brief) -> Composed:
     here = turn.message.session_id
     borrowed = any(m.item.local_only and m.item.session_id != here for m in used)
     borrowed |= private_profile or brief.private or any(m.local_only for m in brief.rounds)
-    tainted = borrowed or turn.message.local_only or history.tainted
-    return Composed(finished(safe, brief.options, limits), used, tainted, history.summary)
+    tainted = borrowed or private_thread or turn.message.local_only or history.tainted
+    prompt = finished(safe, brief.options, limits)
+    return Composed(prompt, used, tainted, history.summary, [*story, *threads])
+
+
+def _mused(turn: TurnContext, limits: Limits, kind: str, tokens: int) -> dict[Musing, str]:
+    """A small model would take her thoughts for the user's words, so it is shown none."""
+    shown: dict[Musing, str] = {}
+    for musing in () if limits.small else turn.musings:
+        if musing.kind == kind and (limits.local or not musing.local_only):
+            name = f"{kind}_edited" if musing.edited else kind
+            room = tokens - count_tokens(render(name, text=""))
+            if room >= LEAST_MUSED:
+                shown[musing] = render(name, text=shorten(" ".join(musing.text.split()), room))
+                tokens -= count_tokens(shown[musing])
+    return shown
 
 
 def _profile(turn: TurnContext, limits: Limits, tokens: int) -> list[Fact]:

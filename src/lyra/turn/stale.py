@@ -9,7 +9,7 @@ from lyra.errors import InvalidInput
 from lyra.memory import forgotten
 from lyra.memory.forgotten import Line
 from lyra.store.accounts import Account
-from lyra.store.schema import items, messages, statements
+from lyra.store.schema import items, messages, statements, thoughts
 from lyra.turn.context import TurnContext
 from lyra.turn.request import TurnRequest
 
@@ -64,6 +64,7 @@ def sources_of(turn: TurnContext) -> Sources:
         )
         for f in turn.profile
     ]
+    sources += [select(thoughts.c.id).filter_by(id=musing.id) for musing in turn.musings]
     return sources
 
 

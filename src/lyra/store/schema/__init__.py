@@ -9,6 +9,7 @@ from lyra.store.schema.calendars import (
     calendars,
 )
 from lyra.store.schema.character import character_edits
+from lyra.store.schema.dream import dream_log, thought_sources, thoughts, undreamt
 from lyra.store.schema.journal import (
     accounts,
     items,
@@ -55,6 +56,7 @@ __all__ = [
     "character_edits",
     "decisions",
     "deliveries",
+    "dream_log",
     "fact_keys",
     "facts",
     "feedback",
@@ -89,8 +91,11 @@ __all__ = [
     "submissions",
     "summaries",
     "tasks",
+    "thought_sources",
+    "thoughts",
     "turn_memories",
     "turns",
+    "undreamt",
     "unread",
     "vectors",
 ]

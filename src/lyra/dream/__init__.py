@@ -1,0 +1,1 @@
+"""What she does while idle: tidying facts, the story so far, and open thoughts."""

@@ -1,0 +1,77 @@
+"""The narrative: the story so far, from the user's own sentences."""
+
+from datetime import datetime
+
+from sqlalchemy import Connection
+
+from lyra.dream import concerns, diary, talk, thoughts
+from lyra.dream.talk import Said
+from lyra.dream.thoughts import NARRATIVE
+from lyra.errors import InvalidInput
+from lyra.language.gist import salient, sentences
+from lyra.language.terms import terms
+from lyra.language.traits import Trait, traits
+from lyra.store.accounts import Account
+from lyra.store.schema import messages
+
+TOKENS, SENTENCES = 150, 6
+LONGEST_EDIT = 800  # characters
+_NO_STORY = Trait.ONLY_ASKS | Trait.SECOND_PERSON
+
+
+def update(db: Connection, account: Account, now: datetime) -> bool:
+    """Whether it changed. It is in every prompt, so it takes nothing that is local only."""
+    old = thoughts.narrative(db, account)
+    if old and old.made_by == "user":
+        return False
+    carried = talk.latest(db, account, messages.c.id.in_(old.quotes)) if old else []
+    every = {s.id: s for s in (*carried, *talk.latest(db, account)) if not s.local_only}
+    told = {line: said for said in every.values() if (line := _line(said))}
+    if not old and len(talk.days(told.values())) < concerns.DAYS:
+        return False
+    chosen = _chosen([*told])
+    quotes = {told[line].id: line for line in chosen}
+    if quotes == (old.quotes if old else {}):
+        return False
+    if old and not quotes:
+        thoughts.remove(db, account, [old.id])
+        return True
+    text = " ".join(f'{told[q].at.day} {told[q].at:%b %Y}: "{q}"' for q in chosen)
+    if old:
+        thoughts.rewrite(db, account, old.id, quotes, text=text, at=now)
+    its = old.id if old else thoughts.add(db, account, quotes, kind=NARRATIVE, text=text, at=now)
+    diary.note(db, account, now, "narrative", "Updated the story so far.", its)
+    return True
+
+
+def edit(db: Connection, account: Account, text: str | None, now: datetime) -> None:
+    """None hands the story back to her. An edit keeps the sources whose words it shares."""
+    if text is not None and not 0 < len(text.strip()) <= LONGEST_EDIT:
+        raise InvalidInput(f"The narrative has 1 to {LONGEST_EDIT} characters.")
+    if old := thoughts.narrative(db, account):
+        thoughts.remove(db, account, [old.id])
+    if text is not None:
+        own, quotes = set(terms(text)), old.quotes if old else {}
+        kept = {id_: quote for id_, quote in quotes.items() if own & set(terms(quote))}
+        values = {"kind": NARRATIVE, "made_by": "user", "settled": True, "at": now}
+        thoughts.add(db, account, kept, text=text.strip(), **values)
+
+
+def _line(said: Said) -> str | None:
+    """The sentence in which the user tells most of themselves."""
+    if Trait.PASTED in traits(said.text):
+        return None
+    own = [
+        sentence
+        for sentence in sentences(said.text)
+        if not (found := traits(sentence)) & _NO_STORY
+        and (found & (Trait.FIRST_PERSON | Trait.CHANGE) or concerns.is_stuck(sentence))
+    ]
+    return max(own, key=lambda sentence: len(set(terms(sentence))), default=None)
+
+
+def _chosen(lines: list[str]) -> list[str]:
+    """Half is for the latest talk, or a full story would never move on."""
+    late = salient(lines[-2 * SENTENCES :], TOKENS // 2, SENTENCES // 2)
+    rest = salient([line for line in lines if line not in late], TOKENS // 2, SENTENCES // 2)
+    return [line for line in lines if line in late or line in rest]
