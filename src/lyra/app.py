@@ -1,7 +1,7 @@
 """Builds one Lyra from settings and runs its jobs. The only place that wires things."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from datetime import datetime, timedelta
 from typing import Any, Self
@@ -17,9 +17,12 @@ from lyra.clock import Clock, localize, system_clock
 from lyra.custody import Forgetting
 from lyra.custody.forgetting import PURGE_JOB
 from lyra.custody.listener import ForgetListener, off_the_record
+from lyra.dream import dreamer, power, waking
+from lyra.dream.forgettable import ForgettableThoughts
 from lyra.errors import StoreError
 from lyra.hearing import Heard, Listener
 from lyra.identity.forgettable import ForgettableCharacter
+from lyra.identity.learning import lessons
 from lyra.identity.modes import CASH, choices
 from lyra.identity.modes import listener as switching
 from lyra.identity.modes.forgettable import ForgettableModes
@@ -61,7 +64,13 @@ from lyra.turn.tools.confirming import Confirming
 class App:
     """Making one opens the database. Models and jobs start with `running()`."""
 
-    def __init__(self, settings: Settings, *, clock: Clock = system_clock) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        clock: Clock = system_clock,
+        on_battery: Callable[[], bool] = power.on_battery,
+    ) -> None:
         self.settings = settings
         self.clock = clock
         self.store = Store.open(settings.home, settings.database_url)
@@ -114,6 +123,7 @@ class App:
             self.reader,
             clock,
             [
+                ForgettableThoughts(self.store),
                 *self.agenda.forgettable,
                 ForgettableCharacter(self.store),
                 *self.notebook.forgettable,
@@ -127,8 +137,11 @@ class App:
             self.store, self.jobs, importer, self.facts, discard, settings, clock
         )
         self.indexer = Indexer(self.store, self.embedder)
-        self.recall = Recall(self.store, self.embedder, self.indexer)
+        self.recall = Recall(self.store, self.embedder, self.indexer, lessons.worth)
         self.gathering = Gathering(self.store, self.recall, self.notebook.projects)
+        self.dreamer = dreamer.Dreamer(
+            self.store, self.jobs, self.gateway, settings, self.now, on_battery
+        )
         listening = self._listening()
         self.intake = summaries.Intake(self.store, self.jobs, self.journal, self.gateway, settings)
         services = Services(
@@ -140,6 +153,8 @@ class App:
             self.intake,
             Toolbox(self._books),
             self.minilm.at_hand,
+            waking.musings,
+            waking.profile,
         )
         self.turns = Runner(self.store, self.jobs, self.journal, services, clock)
         self.plain = Plain(self.store, self.gateway)
@@ -158,6 +173,7 @@ class App:
             summaries.JOB: self.intake.run,
         }
         self._workers = [Worker(self.jobs, quick), Worker(self.jobs, self._with_model)]
+        self._workers.append(Worker(self.jobs, {dreamer.JOB: self.dreamer.run}))
         self._workers.append(Worker(self.jobs, self.agenda.on_time))
         self._workers.append(Worker(self.jobs, self.agenda.fetching))
         self._workers.append(Worker(self.jobs, {library.JOB: self.library.run_upload}))
@@ -218,6 +234,7 @@ class App:
         modes = switching.ModeListener(self.store)
         cash = CashListener(self.store, self.notebook.ledgers, _at_table)
         listeners: dict[str, Listener] = {
+            "dream": self.dreamer.listen,  # it only notes the time, also when code replies
             "forget": ForgetListener(self.store, self.forgetting),  # no other may act on a request
             "modes": modes.obey,
             "confirmations": Confirming(self.store, self._books),
@@ -248,7 +265,7 @@ class App:
                 self.jobs.add(db, self.owner.id, library.SWEEP_JOB)
         self.jobs.hasten([INDEX_JOB, READ_JOB, courier.JOB, library.JOB, *self._with_model])
         self.jobs.revive(self.agenda.on_time)
-        self.jobs.revive(self.agenda.fetching)
+        self.jobs.revive([*self.agenda.fetching, dreamer.JOB])
 
     async def _prune(self, job: Job) -> timedelta | None:
         def prune() -> bool:

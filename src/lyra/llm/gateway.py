@@ -29,6 +29,7 @@ BRIEF_SECONDS = 5.0  # a longer Retry-After is a reason to move on
 IMAGE_LEFT_OUT = "(An image was here, which you cannot see.)"
 # Backends differ in what they can hold, so a prompt is built for the one that will get it.
 Build = Callable[[Limits], Prompt]
+Chain = Role | tuple[str, ...]  # a role's backends, or these by name
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ class Gateway:
             raise NoAnswer(failures)
         return None
 
-    async def stream(self, role: Role, build: Build) -> AsyncGenerator[Said, None]:
+    async def stream(self, role: Chain, build: Build) -> AsyncGenerator[Said, None]:
         """For someone who is waiting. Moves to the next backend only while nothing is said."""
         failures: list[BackendError] = []
         for lane in self._chain(role, failures):
@@ -140,10 +141,10 @@ class Gateway:
         for backend in self.backends.values():
             await backend.close()
 
-    def _chain(self, role: Role, failures: list[BackendError]) -> Iterator[Lane]:
+    def _chain(self, role: Chain, failures: list[BackendError]) -> Iterator[Lane]:
         """One that is cooling down is a last resort, and only if its failure cost no wait."""
         resting = []
-        for name in self._roles[role]:
+        for name in self._roles[role] if isinstance(role, Role) else role:
             lane = self._lanes[name]
             if (failure := lane.resting()) is None:
                 yield lane

@@ -31,9 +31,10 @@ class TurnRecord:
     trace: Mapping[str, Any]
     prompt: Sequence[Mapping[str, Any]] | None
     used: Sequence[Used]
+    rating: int | None = None
 
 
-_FIELDS = ("id", "session_id", "message_id", "reply_id", "at", "trace", "prompt")
+_FIELDS = ("id", "session_id", "message_id", "reply_id", "at", "trace", "prompt", "rating")
 
 
 def save(db: Connection, account_id: int, turn: TurnRecord) -> None:
@@ -75,6 +76,13 @@ def turns_by_reply(db: Connection, account_id: int, session_id: str) -> dict[str
         turns.c.account_id == account_id, turns.c.session_id == session_id
     )
     return {reply: turn for reply, turn in db.execute(found) if reply}
+
+
+def ratings_by_reply(db: Connection, account_id: int, session_id: str) -> dict[str, int]:
+    found = select(turns.c.reply_id, turns.c.rating).filter_by(
+        account_id=account_id, session_id=session_id
+    )
+    return {reply: rating for reply, rating in db.execute(found) if reply and rating}
 
 
 def drop_old_prompts(db: Connection, account_id: int, now: datetime) -> bool:

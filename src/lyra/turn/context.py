@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from lyra.hearing import Outcome
+from sqlalchemy import Connection
+
+from lyra.hearing import Musing, Outcome
 from lyra.identity.bearing import Bearing
 from lyra.identity.modes import Mode
 from lyra.language.claims import Embed
@@ -21,7 +23,7 @@ from lyra.store.accounts import Account
 from lyra.turn.answer import Answer
 from lyra.turn.listening import Listening, Noticed
 from lyra.turn.request import TurnRequest
-from lyra.turn.thought import Route, Thought
+from lyra.turn.thought import Route, Thought, Trial
 from lyra.turn.tools import Toolbox
 from lyra.turn.trace import Trace
 
@@ -59,6 +61,7 @@ class Composed:
     used: Sequence[Memory]
     from_local_only: bool  # so the reply is local only too, whatever its session is
     summary: Shown | None = None
+    musings: Sequence[Musing] = ()
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,8 @@ class Services:
     intake: Intake
     tools: Toolbox
     minilm: Callable[[], Embed | None]
+    musings: Callable[[Connection, Account, str, datetime], Sequence[Musing]]
+    often_said: Callable[[Connection, Account, datetime], Sequence[Fact]]
 
 
 @dataclass
@@ -92,12 +97,14 @@ class TurnContext:
     # recall
     recalled: Sequence[Memory] | None = None  # None: memory was not searched
     profile: Sequence[Fact] = ()
+    musings: Sequence[Musing] = ()
     earlier: Earlier | None = None
     # sense
     bearing: Bearing | None = None
     mode: Mode = field(default_factory=Mode)
     # route
     route: Route = field(default_factory=Route)
+    trial: Trial | None = None
     # reflect, plan, draft, refine
     reflection: Thought | None = None
     wants_plan: bool = False

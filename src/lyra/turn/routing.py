@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 
+from lyra.identity.learning.weights import Weights
 from lyra.language.difficulty import asks_for_thought, difficulty, needs_a_tool
 from lyra.language.moments import Moment
 from lyra.turn.thought import Intent, Path, Register
 
 CONSIDERED, DEEP = 0.3, 0.75  # of difficulty
 HURT, JOY = -0.25, 0.35  # of sentiment
+MARKED = 0.3  # verbosity beyond this, either way, is put into words
 _LEANINGS: Mapping[str, Mapping[Register, float]] = {
     "casual": {"warm": 0.3, "dry": 0.25, "hype": 0.1},
     "strategic": {"coach": 0.4, "warm": 0.2, "dry": 0.1},
@@ -42,6 +44,28 @@ def registers(moment: Moment) -> dict[Register, float]:
     return found
 
 
+def situation(moment: Moment) -> str:
+    """The kind of moment that a rating teaches about. A taste for banter says nothing of grief."""
+    if moment.distress:
+        return "distress"
+    return "tilted" if moment.tilt >= 0.5 else "hurting" if is_hurting(moment) else moment.kind
+
+
+def register_for(moment: Moment, weights: Weights) -> Register:
+    suited, kind = registers(moment), situation(moment)
+    return max(suited, key=lambda register: suited[register] + weights.pull(kind, register))
+
+
+def verbosity_for(moment: Moment, own: float, weights: Weights) -> float:
+    """A taste for long replies gives way to pain and hurry."""
+    grave = is_hurting(moment) or max(moment.tilt, moment.urgency) >= 0.5
+    return own + (min(weights.verbosity, 0.0) if grave else weights.verbosity)
+
+
+def length(verbosity: float) -> int:
+    return (verbosity >= MARKED) - (verbosity <= -MARKED)
+
+
 def intent_for(moment: Moment, text: str, *, acted: bool, watch_tilt: bool) -> Intent:
     if moment.distress:
         return "console"
@@ -54,7 +78,7 @@ def intent_for(moment: Moment, text: str, *, acted: bool, watch_tilt: bool) -> I
     return "teach" if moment.kind == "strategic" else "riff"
 
 
-def path_for(moment: Moment, text: str, *, acted: bool) -> Path:
+def path_for(moment: Moment, text: str, *, acted: bool, depth: float = 0.0) -> Path:
     """Someone in distress, on tilt or in a hurry is answered at once."""
     if moment.distress or moment.tilt >= 0.5:
         return "fast"
@@ -64,5 +88,5 @@ def path_for(moment: Moment, text: str, *, acted: bool) -> Path:
         return "considered"
     if moment.kind != "strategic" or moment.urgency >= 0.5:
         return "fast"
-    hard = difficulty(text)
+    hard = difficulty(text) + depth
     return "deep" if hard >= DEEP else "considered" if hard >= CONSIDERED else "fast"

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import asdict
 from typing import Any
 
+from lyra.turn import rating, trials
 from lyra.turn.context import Thinking, TurnContext
 from lyra.turn.parts.compose import compose
 from lyra.turn.parts.draft import draft
@@ -36,7 +37,8 @@ def _parts(turn: TurnContext) -> Iterator[Part]:
 
 async def run_parts(turn: TurnContext) -> None:
     for part in _parts(turn):
-        if doing := _DOING.get(part.__name__):
+        blind = turn.trial and turn.trial.of_split
+        if (doing := _DOING.get(part.__name__)) and not blind:
             turn.emit(Thinking(part.__name__, doing))
         with turn.trace.step(part.__name__):
             await part(turn)
@@ -47,5 +49,7 @@ def trace_of(turn: TurnContext) -> dict[str, Any]:
     return chosen | {
         "moment": asdict(turn.moment),
         "mode": turn.mode.id,
+        "manner": rating.manner_of(turn),
+        "trial": trials.outcome(turn),
         "steps": turn.trace.as_json(),
     }

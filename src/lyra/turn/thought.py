@@ -17,6 +17,21 @@ class Route:
     register: Register = "warm"
     intent: Intent = "riff"
     verbosity: float = 0.0
+    learned: bool = False  # ratings had a say in the register
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The arm of an A/B test that a turn drew."""
+
+    experiment: str
+    arm: str
+    mouths: tuple[str, ...]  # in place of the role's chain
+    of_split: bool
+
+    @property
+    def single(self) -> bool:
+        return self.of_split and self.arm == "single"
 
 
 @dataclass(frozen=True)

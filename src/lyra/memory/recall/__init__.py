@@ -1,9 +1,11 @@
 """Finding what was said, with no language model. docs/recall.md describes the steps."""
 
 import asyncio
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
+
+from sqlalchemy import Connection
 
 from lyra.errors import LyraError
 from lyra.llm.embedder import Embedder, EmbedderUnavailable, Passage
@@ -25,10 +27,14 @@ __all__ = ["Effort", "Memory", "Recall", "Recalled"]
 
 FRESH = 12  # so few items without a vector are embedded on the spot; more wait for the job
 _AREAS: dict[str, Areas] = {}  # by model; they depend on nothing else
+Worth = Callable[[Connection, Account, Collection[str]], Mapping[str, float]]  # added, by id
 
 
 class Recall:
-    def __init__(self, store: Store, embedder: Embedder, indexer: Indexer) -> None:
+    def __init__(
+        self, store: Store, embedder: Embedder, indexer: Indexer, worth: Worth | None = None
+    ) -> None:
+        self._worth = worth
         self._store = store
         self._embedder = embedder
         self._indexer = indexer
@@ -72,8 +78,12 @@ class Recall:
         present = not kinds and among is None and bool(pool.query.kinds & {"present", "request"})
 
         def hits() -> list[Memory]:
-            ranked = rank(pool, fitted()[pool.profile], limit, kinds, frozenset(favoured))
             with self._store.read() as db:
+                refs = {item.ref for item in pool.items}
+                worth = self._worth(db, account, refs) if self._worth else None
+                ranked = rank(
+                    pool, fitted()[pool.profile], limit, kinds, frozenset(favoured), worth
+                )
                 standing = with_standing(db, ranked, now.date(), present=present, keep=without)
                 return with_citations(db, standing[:limit])
 

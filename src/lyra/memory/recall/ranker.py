@@ -50,6 +50,7 @@ def rank(
     limit: int,
     kinds: Collection[str] | None,
     favoured: Collection[str] = (),
+    worth: Mapping[str, float] | None = None,
 ) -> list[Memory]:
     if not pool.size:
         return []
@@ -70,7 +71,8 @@ def rank(
     # An embedder makes little of a rare name or another script, so bare words are taken literally.
     literal = complete & ({"lookup", "remark"} <= query.kinds)
     theirs = np.array([item.ref in favoured for item in pool.items])
-    shares = np.column_stack([shares, LITERAL * literal, FAVOUR * theirs])
+    rated = [(worth or {}).get(item.ref, 0.0) for item in pool.items]
+    shares = np.column_stack([shares, LITERAL * literal, FAVOUR * theirs, rated])
     scores = shares.sum(axis=1)
     relevant |= literal
     relevant &= bool(query.words or query.period) and "small_talk" not in query.kinds
@@ -85,7 +87,9 @@ def rank(
     memories = []
     for row in rows:
         parts = zip(
-            (*SIGNALS, "has_every_word", "project_at_hand"), shares[row].tolist(), strict=True
+            (*SIGNALS, "has_every_word", "project_at_hand", "your_ratings"),
+            shares[row].tolist(),
+            strict=True,
         )
         why = {name: share for name, share in parts if abs(share) >= SHOWN_SHARE}
         score, wanted = float(scores[row]), bool(relevant[row])

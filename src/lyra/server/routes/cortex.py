@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from lyra.clock import zone
 from lyra.errors import InvalidInput
+from lyra.identity.learning import experiments
 from lyra.identity.modes import catalog
 from lyra.memory.recall import Memory
 from lyra.memory.recall.citing import with_citations
@@ -29,6 +30,7 @@ from lyra.server.shapes import (
     Zone,
 )
 from lyra.store import traces
+from lyra.turn import trials
 from lyra.turn.request import Said, TurnRequest
 from lyra.turn.thought import Path
 
@@ -110,6 +112,8 @@ class Turn(BaseModel):
     register_: str = Field(alias="register")
     intent: str
     mode: str
+    rating: int | None
+    trial: dict[str, Any] | None = Field(None, description="Its part in an A/B test")
     recalled: list[Hit]
     steps: list[Step]
     prompt: list[dict[str, Any]] | None = Field(description="Shown with DEBUG_PROMPT=true")
@@ -155,6 +159,7 @@ def get_turn(turn_id: str, lyra: Lyra, account: Who) -> Turn:
     tz = zone(lyra.turns.zone(account, None))
     with lyra.store.read() as db:
         turn = traces.load(db, account.id, turn_id)
+        trace = trials.shown(turn, experiments.get(db, account))
         mode = catalog.find(db, account, turn.trace["mode"])
         used = with_citations(db, [Memory(u.item, u.score, u.why) for u in turn.used])
         used = with_standing(db, used, lyra.clock().astimezone(tz).date(), present=False, keep=())
@@ -166,5 +171,6 @@ def get_turn(turn_id: str, lyra: Lyra, account: Who) -> Turn:
         prompt=[dict(m) for m in turn.prompt]
         if turn.prompt and lyra.settings.debug_prompt
         else None,
-        **{**turn.trace, "mode": mode.name if mode else "(deleted)"},
+        rating=turn.rating,
+        **{**trace, "mode": mode.name if mode else "(deleted)"},
     )

@@ -63,6 +63,7 @@ class StoredMessage(BaseModel):
     position: int
     cut: bool
     turn_id: str | None
+    rating: int | None
     receipts: list[Receipt] = Field(description="What it changed, unless that was undone")
 
 
@@ -113,10 +114,12 @@ def get_session(session_id: str, lyra: Lyra, account: Who) -> WholeSession:
         for receipt in receipts.of_session(db, account, session_id):
             given[receipt.message_id] += [] if receipt.undone else [Receipt.of(receipt)]
         turn_of = traces.turns_by_reply(db, account.id, session_id)
+        ratings = traces.ratings_by_reply(db, account.id, session_id)
     messages = [
         StoredMessage(
             **vars(replace(e, at=localize(e.at, e.tz))),
             turn_id=turn_of.get(e.id),
+            rating=ratings.get(e.id),
             receipts=given[e.id],
         )
         for e in entries

@@ -9,13 +9,12 @@ from lyra.identity import anchor
 from lyra.language.tokens import count_tokens, shorten
 from lyra.language.verbatim import blocks, with_stand_ins
 from lyra.llm.protocol import Limits
-from lyra.turn import prompts
+from lyra.turn import prompts, routing
 from lyra.turn.context import Composed, TurnContext
 from lyra.turn.prompting import Brief, assemble
 from lyra.turn.prompts import render
 
 UNSURE = 0.4  # a draft less confident than this is given with a doubt
-MARKED = 0.3  # verbosity beyond this, either way, is put into words
 
 
 async def compose(turn: TurnContext) -> None:
@@ -57,7 +56,7 @@ def _manner(turn: TurnContext, *, small: bool) -> str:
         return " ".join(care)
     if small:  # it would recite anything longer
         return " ".join(care or filter(None, [words["small"].get(route.intent)]))
-    length = "terse" if route.verbosity <= -MARKED else "full" if route.verbosity >= MARKED else ""
+    length = {-1: "terse", 1: "full"}.get(routing.length(route.verbosity), "")
     lines = [
         turn.bearing.mood if turn.bearing else "",
         words["register"][route.register],

@@ -53,11 +53,11 @@ async def reflect(turn: TurnContext) -> None:
     turn.reflection, turn.wants_plan = said.thought(notes.strip()), found.consult_executive
 
     route = turn.route
-    # It may choose among what suits the moment, but not undo code's care or its warning.
+    # It may choose among what suits the moment, but not undo ratings, code's care or its warning.
     suited, settled = routing.registers(turn.moment), route.intent in ("console", "push_back")
     turn.route = replace(
         route,
-        register=found.tone if str(found.tone) in suited else route.register,
+        register=found.tone if str(found.tone) in suited and not route.learned else route.register,
         intent=found.intent if found.intent in get_args(Intent) and not settled else route.intent,
         verbosity=route.verbosity + _DEPTHS.get(str(found.depth), 0.0),
     )

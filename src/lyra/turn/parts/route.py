@@ -1,23 +1,42 @@
 """Route: how much to think, and in what manner to speak."""
 
+import asyncio
+from dataclasses import replace
+
+from lyra.errors import StoreError
+from lyra.identity.learning.weights import Weights
 from lyra.llm.protocol import BackendError
 from lyra.settings import Role
-from lyra.turn import routing
+from lyra.turn import rating, routing, trials
 from lyra.turn.context import TurnContext
 from lyra.turn.thought import Path, Route
 
 
 async def route(turn: TurnContext) -> None:
     moment, text, acted = turn.moment, turn.message.content, bool(turn.noticed.news)
-    suited = routing.registers(moment)
+    weights = await _weights(turn)
     turn.route = Route(
-        await _path(turn, routing.path_for(moment, text, acted=acted)),
-        max(suited, key=suited.__getitem__),
+        await _path(turn, routing.path_for(moment, text, acted=acted, depth=weights.depth)),
+        routing.register_for(moment, weights),
         routing.intent_for(moment, text, acted=acted, watch_tilt=turn.mode.watch_tilt),
-        turn.bearing.verbosity if turn.bearing else 0.0,
+        routing.verbosity_for(moment, turn.bearing.verbosity if turn.bearing else 0.0, weights),
+        learned=routing.situation(moment) in weights.registers,
     )
     roles = turn.services.settings.roles
     turn.trace.current.details |= {"mind": [*roles[Role.DRAFT]], "mouth": [*roles[Role.SPEAK]]}
+    turn.trial = await asyncio.to_thread(trials.draw, turn)
+    if turn.trial:
+        turn.trace.current.details["mouth"] = [*turn.trial.mouths]
+        if turn.trial.single:
+            turn.route = replace(turn.route, path="fast")
+
+
+async def _weights(turn: TurnContext) -> Weights:
+    try:
+        return await asyncio.to_thread(rating.learn, turn)
+    except StoreError as error:
+        turn.trace.current.degraded = f"what she has learned is left out ({error})"
+        return Weights()
 
 
 async def _path(turn: TurnContext, wanted: Path) -> Path:

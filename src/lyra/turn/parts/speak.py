@@ -87,7 +87,8 @@ async def _stream(turn: TurnContext, *, held: bool) -> None:
         built.append(turn.compose_for(limits))
         return built[-1].prompt
 
-    async with aclosing(turn.services.gateway.stream(Role.SPEAK, build)) as events:
+    mouths = turn.trial.mouths if turn.trial else Role.SPEAK
+    async with aclosing(turn.services.gateway.stream(mouths, build)) as events:
         async for event in events:
             if isinstance(event, Answering):
                 step.backend, step.details["cloud"] = event.backend, not event.local

@@ -4,6 +4,7 @@ import { Markdown } from "./Markdown.js";
 import { Memories } from "./Memories.js";
 import { Problem } from "./Problem.js";
 import { Receipt } from "./Receipt.js";
+import { Thumbs } from "./Thumbs.js";
 
 export function Message({ message, linked, quotesOpen, onResend }) {
   const { role, content, at, streaming, degraded, cut, stopped, error, receipts, recalled, turn_id } = message;
@@ -31,6 +32,7 @@ export function Message({ message, linked, quotesOpen, onResend }) {
       ${hers &&
       turn_id &&
       html`<${Memories} turnId=${turn_id} recalled=${recalled} openAtFirst=${quotesOpen && !notice} />`}
+      ${kind === "reply" && turn_id && content && !streaming && html`<${Thumbs} key=${turn_id} message=${message} />`}
     </article>
   `;
 }

@@ -35,6 +35,12 @@ export const renameSession = (id, title) => request("PATCH", sessionPath(id), { 
 export const deleteSession = (id) => request("DELETE", sessionPath(id));
 export const undoReceipt = (id) => request("POST", `/api/receipts/${encodeURIComponent(id)}/undo`);
 
+/** A value of null takes the rating back. */
+export function rateTurn(id, value) {
+  const path = `/api/turns/${encodeURIComponent(id)}/rating`;
+  return value ? request("POST", path, { value }) : request("DELETE", path);
+}
+
 const reminderPath = (id) => `/api/reminders/${encodeURIComponent(id)}`;
 const zone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
 

@@ -1,0 +1,88 @@
+"""How often a simulated user's register wins, and what unrelated ratings do to recall."""
+
+import asyncio
+import random
+from collections import defaultdict
+from statistics import mean
+
+from benchmarks.recall import trials
+from lyra.identity.learning import experiments, weights
+from lyra.identity.learning.weights import Lesson
+from lyra.language.moments import Moment
+from lyra.memory.recall.ranker import fitted, rank
+from lyra.turn import routing
+
+MOMENTS = [
+    *(Moment(kind) for kind in ("casual", "strategic", "emotional", "existential", "meta")),
+    *(Moment("emotional", -0.8), Moment(tilt=0.9), Moment("emotional", -1, distress=True)),
+]
+USERS = {
+    "rates every reply": (0.0, False),
+    "only thumbs down": (0.0, True),
+    "1 in 10 mistaken": (0.1, False),
+    "1 in 5 mistaken": (0.2, False),
+    "only thumbs down, 1 in 10 mistaken": (0.1, True),
+}
+
+
+def wins(moment, liked, noise, only_down, chance, replies=20) -> bool:
+    lessons = []
+    for _ in range(replies):
+        register = routing.register_for(moment, weights.learned(lessons))
+        pleased = (register == liked) != (chance.random() < noise)
+        if not (pleased and only_down):
+            lessons.append(Lesson("up" if pleased else "down", routing.situation(moment), register))
+    return routing.register_for(moment, weights.learned(lessons)) == liked
+
+
+def win_rate(noise: float, only_down: bool, runs: int) -> float:
+    chance = random.Random(0)
+    tastes = [(moment, liked) for moment in MOMENTS for liked in routing.registers(moment)]
+    return mean(wins(*taste, noise, only_down, chance) for taste in tastes * runs)
+
+
+def recall(own: list[trials.Trial], worth: dict[str, float]) -> tuple[float, float]:
+    """Recall@10, and how often evidence comes first."""
+    found, first = [], []
+    for trial in own:
+        hits = rank(trial.pool, fitted()[trial.pool.profile], 10, None, worth=worth)
+        places = [(hit.item.session_id, hit.item.position) for hit in hits]
+        evidence = set(trial.question.evidence)
+        found.append(len(evidence & set(places)) / len(evidence))
+        first.append(bool(evidence & set(places[:1])))
+    return 100 * mean(found), 100 * mean(first)
+
+
+def rated(own: list[trials.Trial], up: float, chance: random.Random) -> dict[str, float]:
+    """After 1,000 thumbs by chance, each on the memories that a question brings up."""
+    given = defaultdict(list)
+    for trial in chance.choices(own, k=1000):
+        verdict = "up" if chance.random() < up else "down"
+        for hit in rank(trial.pool, fitted()[trial.pool.profile], 10, None):
+            given[hit.item.ref] += [verdict] * hit.relevant
+    return {ref: weights.worth(verdicts) for ref, verdicts in given.items()}
+
+
+def false_winner(chance: random.Random) -> bool:
+    """Between equal arms, for someone who looks after each of 200 ratings."""
+    results = {"a": [], "b": []}
+    for _ in range(200):
+        results[chance.choice("ab")].append(chance.random() < 0.6)
+        both = [experiments.score(arm, sum(won), len(won)) for arm, won in results.items()]
+        if experiments.verdict(both) != experiments.TOO_EARLY:
+            return True
+    return False
+
+
+if __name__ == "__main__":
+    for user, habits in USERS.items():
+        print(f"{user}: {100 * win_rate(*habits, runs=100):.1f}%")
+    chance = random.Random(0)
+    print(f"false winners: {100 * mean(false_winner(chance) for _ in range(1000)):.1f}%")
+    gathered = asyncio.run(trials.gather([], None))["tokens"]
+    own = [trial for trial in gathered if trial.data_set == "own" and trial.question.evidence]
+    print(f"{len(own)} questions; recall@10 and evidence first")
+    print("no ratings: {:.1f}, {:.1f}".format(*recall(own, {})))
+    for up in (0.5, 1.0, 0.0):
+        runs = [recall(own, rated(own, up, random.Random(seed))) for seed in range(5)]
+        print("{:.0%} up: {:.1f}, {:.1f}".format(up, *map(mean, zip(*runs, strict=True))))

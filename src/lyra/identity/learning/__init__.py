@@ -1,0 +1,1 @@
+"""What thumbs and reactions teach her. The weights are derived, never stored."""
