@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from lyra.settings import load_settings
 from tests.support.environment import scrubbed
 from tests.support.model_server import Chunks, ModelServer
 from tests.support.programs import wait_until
@@ -46,8 +45,7 @@ class Delayed(Chunks):
 @contextmanager
 def lyra(**variables: str) -> Iterator[LyraProcess]:
     with tempfile.TemporaryDirectory() as home:
-        cache = load_settings(os.environ).cache
-        env = dict.fromkeys(os.environ) | scrubbed(home, cache) | variables
+        env = dict.fromkeys(os.environ) | scrubbed(home, home) | variables
         server = LyraProcess(env, [], Path(home) / "serve.log")
         try:
             server.wait_until_up()
