@@ -2,13 +2,16 @@
 
 import asyncio
 import random
+import tempfile
 from collections import defaultdict
+from pathlib import Path
 from statistics import mean
 
-from benchmarks.recall import trials
+from benchmarks.recall import sets, trials
 from lyra.identity.learning import experiments, weights
 from lyra.identity.learning.weights import Lesson
 from lyra.language.moments import Moment
+from lyra.memory.recall import Effort
 from lyra.memory.recall.ranker import fitted, rank
 from lyra.turn import routing
 
@@ -41,6 +44,21 @@ def win_rate(noise: float, only_down: bool, runs: int) -> float:
     return mean(wins(*taste, noise, only_down, chance) for taste in tastes * runs)
 
 
+async def questions(stores: Path) -> list[trials.Trial]:
+    """The answerable ones of our own cases."""
+    own = []
+    for case in sets.own_cases():
+        async with sets.open_app(stores / case.name).running() as app:
+            sets.save(app, case)
+            await app.settle(3600)
+            for q in (q for q in case.questions if q.evidence):
+                pool, _ = await app.recall.candidates(
+                    app.owner, q.text, case.now, Effort(), earlier=q.earlier
+                )
+                own.append(trials.Trial("own", case.name, q, pool))
+    return own
+
+
 def recall(own: list[trials.Trial], worth: dict[str, float]) -> tuple[float, float]:
     """Recall@10, and how often evidence comes first."""
     found, first = [], []
@@ -56,9 +74,10 @@ def recall(own: list[trials.Trial], worth: dict[str, float]) -> tuple[float, flo
 def rated(own: list[trials.Trial], up: float, chance: random.Random) -> dict[str, float]:
     """After 1,000 thumbs by chance, each on the memories that a question brings up."""
     given = defaultdict(list)
-    for trial in chance.choices(own, k=1000):
+    brought = [rank(trial.pool, fitted()[trial.pool.profile], 10, None) for trial in own]
+    for hits in chance.choices(brought, k=1000):
         verdict = "up" if chance.random() < up else "down"
-        for hit in rank(trial.pool, fitted()[trial.pool.profile], 10, None):
+        for hit in hits:
             given[hit.item.ref] += [verdict] * hit.relevant
     return {ref: weights.worth(verdicts) for ref, verdicts in given.items()}
 
@@ -79,8 +98,8 @@ if __name__ == "__main__":
         print(f"{user}: {100 * win_rate(*habits, runs=100):.1f}%")
     chance = random.Random(0)
     print(f"false winners: {100 * mean(false_winner(chance) for _ in range(1000)):.1f}%")
-    gathered = asyncio.run(trials.gather([], None))["tokens"]
-    own = [trial for trial in gathered if trial.data_set == "own" and trial.question.evidence]
+    with tempfile.TemporaryDirectory() as scratch:
+        own = asyncio.run(questions(Path(scratch)))
     print(f"{len(own)} questions; recall@10 and evidence first")
     print("no ratings: {:.1f}, {:.1f}".format(*recall(own, {})))
     for up in (0.5, 1.0, 0.0):
