@@ -29,6 +29,10 @@ _WORDED_FOR = {"care": THREAD, "curiosity": NARRATIVE}
 _STEP = {THREAD: "threads", NARRATIVE: "narrative"}
 
 
+class _Gone(Exception):
+    """The thought was forgotten, edited or muted while it waited for the model."""
+
+
 class Dreamer:
     def __init__(
         self,
@@ -104,15 +108,16 @@ class Dreamer:
             nonlocal asked
             with self._store.read() as db:  # its turn may come long after the dream began
                 fresh = _unchanged(db, account, thought)
+            if not fresh or fresh.withheld:
+                raise _Gone
             asked = True
-            private = not fresh or fresh.local_only or fresh.withheld
-            return wording.prompt(thought, limits, local_only=private)
+            return wording.prompt(thought, limits, local_only=fresh.local_only)
 
         try:
             reply = await self._gateway.complete(
                 Role.SUMMARIES, build, capable=True, local_only=thought.local_only
             )
-        except NoCapableModel:
+        except (NoCapableModel, _Gone):
             return True
         except BackendError:
             failed = "The model did not answer. The quotes stand until it does."
