@@ -191,8 +191,14 @@ class Runner:
 def _cited(db: Connection, turn: TurnContext) -> list[traces.Used]:
     """The messages that code's own words came from, so that forgetting one finds this reply."""
     refs = {source for outcome in turn.noticed.outcomes for source in outcome.sources}
+    mused = turn.composed.musings if turn.composed else ()
+    lit = {source for musing in mused if musing.kind == "thread" for source in musing.sources}
+    refs |= lit
     refs -= {turn.message.id, *(memory.item.ref for memory in turn.used)}
-    return [traces.Used(item, 0.0, {"agenda": 0.0}) for item in items.first_slices(db, refs)]
+    return [
+        traces.Used(item, 0.0, {"thread" if item.ref in lit else "agenda": 0.0})
+        for item in items.first_slices(db, refs)
+    ]
 
 
 def _kept_prompt(turn: TurnContext) -> list[dict[str, str]] | None:

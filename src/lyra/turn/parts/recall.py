@@ -1,7 +1,9 @@
 """Recall: what memory holds on the message, and on the talk before it."""
 
 import asyncio
+from collections.abc import Sequence
 
+from lyra.hearing import Musing
 from lyra.memory.facts import Fact, queries
 from lyra.turn.context import TurnContext
 
@@ -22,6 +24,11 @@ async def recall(turn: TurnContext) -> None:
 
 async def _long_term(turn: TurnContext) -> None:
     turn.profile = await asyncio.to_thread(_profile, turn)
+    turn.musings = await asyncio.to_thread(_musings, turn)
+    if turn.musings:  # forgetting finds the prompts that showed one by these ids
+        turn.trace.current.details["thoughts"] = [
+            {"id": musing.id, "kind": musing.kind} for musing in turn.musings
+        ]
     asked = max((i for i, e in enumerate(turn.history) if e.role == "user"), default=0)
     last = turn.history[asked : asked + 2]
     found = await turn.services.recall.search(
@@ -40,4 +47,10 @@ async def _long_term(turn: TurnContext) -> None:
 
 def _profile(turn: TurnContext) -> list[Fact]:
     with turn.services.store.read() as db:
-        return queries.profile(db, turn.account, turn.now.date())
+        often = turn.services.often_said(db, turn.account, turn.now)
+        return [*queries.profile(db, turn.account, turn.now.date()), *often]
+
+
+def _musings(turn: TurnContext) -> Sequence[Musing]:
+    with turn.services.store.read() as db:
+        return turn.services.musings(db, turn.account, turn.message.content, turn.now)
