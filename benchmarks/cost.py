@@ -16,7 +16,7 @@ from tests.support.model_server import Chunks, ModelServer
 from tests.support.programs import wait_until
 from tests.support.servers import LyraProcess
 
-FIRST_TOKEN, EACH_WORD = 0.25, 0.005  # seconds
+EACH_WORD = 0.005  # seconds
 WORDS = "Here is what I would do in your place, and the reason why it seems best to me.".split()
 MONOLOGUE = json.dumps({"notes": " ".join(WORDS), "consult_executive": False}).split()
 TALK = [
@@ -29,12 +29,13 @@ TALK = [
 
 
 class Delayed(Chunks):
-    def __init__(self, model: ModelServer) -> None:
+    def __init__(self, model: ModelServer, delay: float) -> None:
         super().__init__()
         self._model = model
+        self._delay = delay
 
     def play(self, wire) -> None:
-        time.sleep(FIRST_TOKEN)
+        time.sleep(self._delay)
         wire.begin()
         for word in MONOLOGUE if "response_format" in self._model.requests[-1] else WORDS:
             wire.say(f"{word} ")
@@ -70,9 +71,9 @@ def first_token(server: LyraProcess, text: str) -> tuple[float, str]:
     return waited, server.client.get(f"/api/turns/{turn_id}").json()["path"]
 
 
-def routed(texts: list[str], path: str) -> float:
+def routed(texts: list[str], path: str, delay: float) -> float:
     model = ModelServer()
-    model.default = Delayed(model)
+    model.default = Delayed(model, delay)
     try:
         with lyra(**model.env, LYRA_PATH=path) as server:
             waits, paths = zip(*(first_token(server, text) for text in texts), strict=True)
@@ -95,11 +96,12 @@ def prefix(model: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("messages", type=Path, help="JSON lines, each with a `text`")
+    parser.add_argument("--delay", type=float, default=0.25, help="seconds to a first token")
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-360M-Instruct")
     given = parser.parse_args()
     lines = given.messages.read_text(encoding="utf-8-sig").splitlines()
     texts = [json.loads(line)["text"] for line in lines if line.strip()]
-    chosen, deep = routed(texts, "auto"), routed(texts, "deep")
+    chosen, deep = (routed(texts, path, given.delay) for path in ("auto", "deep"))
     print(f"{deep / chosen:.1f} times sooner than the deep path")
     prefix(given.model)
 

@@ -224,3 +224,8 @@ def test_list_marks_and_ranges_are_not_taken_for_other_numbers():
         verbatim.altered("First 3-4 eggs, then -2 degrees", "1. 3 to 4 eggs\n2. −2 degrees") is None
     )
     assert verbatim.altered("then 2 degrees", "-2 degrees") == "a number"
+
+
+def test_only_a_small_mouth_is_told_how_to_begin(make_api, model):
+    say(make_api({"LLM_PRIMARY_SMALL": "true"}), "what is my dog called?", path="considered")
+    assert ["Start with" in json.dumps(request) for request in model.requests] == [False, True]

@@ -36,6 +36,7 @@ class Brief:
 
     opening: Callable[[int], str]  # given the tokens that it may take
     options: Prompt
+    speaks: bool = False  # only the mouth gets the wording that tells a small model how to begin
     manner: str = ""  # for this reply
     material: str = ""  # what other parts have worked out
     private: bool = False  # the material is local only
@@ -77,7 +78,11 @@ def assemble(turn: TurnContext, limits: Limits, brief: Brief) -> Composed:
         for_recall -= count_tokens(render("cite", small=limits.small))
     used = _within(turn, fresh, for_recall, most=3 if limits.small else 12)
     note = _note(
-        turn, used, answered_here=len(fresh) < len(allowed), small=limits.small, manner=brief.manner
+        turn,
+        used,
+        answered_here=len(fresh) < len(allowed),
+        small=limits.small and brief.speaks,
+        manner=brief.manner,
     )
     private_note = any(m.item.local_only for m in used) or bool(news and turn.noticed.local_only)
     private_note |= private_thread

@@ -30,8 +30,9 @@ def _fit(turn: TurnContext, limits: Limits) -> Composed:
     brief = Brief(
         partial(_opening, turn, limits),
         turn.request.options,
-        _manner(turn, small=limits.small),
-        material,
+        speaks=True,
+        manner=_manner(turn, small=limits.small),
+        material=material,
         private=bool(draft and draft.local_only),
     )
     return assemble(turn, limits, brief)
