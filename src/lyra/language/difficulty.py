@@ -26,7 +26,8 @@ _ERRAND = cue(
     r"calculate|work out|add up|how much (?:did|have) (?:i|we)"
     r"|(?:search|look|check|dig|find)\w* (?:\w+ ){0,3}(?:memory|notes?|ledgers?|calendar|reminders)"
     r"|(?:add|put|save|log|record|delete|remove|update|append|create|schedule)"
-    r" (?:\w+ ){0,8}(?:notes?|ledgers?|calendar|reminders?|projects?|tasks?)"
+    r" (?:\w+ ){0,8}(?:(?:my|our) (?:\w+ ){0,2}(?:notes?|projects?|tasks?)|ledgers?|calendar"
+    r"|reminders?)"
 )
 _BRIEFLY = cue(r"quick(?:ly)?|briefly|short answer|one word|tl;?dr|yes or no")
 
