@@ -1,5 +1,6 @@
 """What users expect of recall, with the real embedder."""
 
+import asyncio
 import json
 from datetime import UTC, datetime
 from importlib.resources import files
@@ -9,7 +10,6 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from lyra.memory import sessions
 from lyra.memory.recall import areas, catalog
 from lyra.memory.recall.query import read_query
 from lyra.memory.recall.relevance import CLUES
@@ -221,10 +221,10 @@ async def test_what_another_process_writes_or_deletes_counts_at_once(make_lyra, 
     assert await reader.find("puppy") == []
     writer.save("my dog is called Biscuit", session_id="old")
     writer.save("my dog is called Biscuit", session_id="new")
+    await writer.settle()
     assert await reader.find("puppy") == ["my dog is called Biscuit"]
     for session, left in [("new", 1), ("old", 0)]:
-        with writer.app.store.write() as db:
-            sessions.remove(db, writer.me, session)
+        await asyncio.to_thread(writer.app.forgetting.delete_session, writer.me, session)
         assert len(await reader.find("puppy")) == left
 
 

@@ -1,4 +1,5 @@
 import asyncio
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -141,3 +142,23 @@ async def test_a_worker_stops_also_when_its_job_cannot_be_handed_back(jobs, add,
     task.cancel()
     await asyncio.wait([task], timeout=30)
     assert task.cancelled()
+
+
+@pytest.mark.anyio
+async def test_a_worker_that_is_stopped_while_it_claims_hands_the_job_back(jobs, add, monkeypatch):
+    claimed, go_on, claim = threading.Event(), threading.Event(), jobs.claim
+
+    def slowly(kinds):
+        job = claim(kinds)
+        claimed.set()
+        go_on.wait(30)
+        return job
+
+    add()
+    monkeypatch.setattr(jobs, "claim", slowly)
+    task = asyncio.create_task(Worker(jobs, {"work": asyncio.sleep}).run())
+    await asyncio.to_thread(claimed.wait, 30)
+    task.cancel()
+    go_on.set()
+    await asyncio.wait([task])
+    assert claim(["work"]).attempts == 1

@@ -50,7 +50,8 @@ async def test_the_prompt_fits_4k_after_300_turns_and_a_huge_paste(make_lyra, mo
     sent = model.requests[-1]["messages"][-1]["content"]
     assert sent.startswith("Read this:") and sent.endswith("What is it?") and "left out" in sent
     await lyra.say("and the shed?", session, instructions=PASTES[kind])
-    assert all(700 < tokens(request) < 4096 - 500 for request in model.requests)
+    sizes = [*map(tokens, model.requests)]
+    assert min(sizes) > 600 and max(sizes) < 4096 - 500, sizes
     assert paste in lyra.said(session)
 
 

@@ -42,33 +42,56 @@ class Worker:
 
     async def run_one(self) -> bool:
         """False if no job was due."""
-        job = await asyncio.to_thread(self._jobs.claim, list(self._handlers))
+        job = await self._claim()
         if job is None:
             return False
         renewing = asyncio.create_task(self._keep_lease(job))
         try:
             again = await self._handlers[job.kind](job)
         except asyncio.CancelledError:
-            # An error here must not replace the cancellation. The lease runs out by itself.
-            with suppress(StoreError):
-                await asyncio.to_thread(self._jobs.postpone, job, timedelta())
+            await self._hand_back(job)
             raise
         except Exception as error:
             foreseen = isinstance(error, LyraError)
             cause = str(error) if foreseen else f"internal error ({type(error).__name__})"
             log.warning("Job %s failed: %s", job.kind, cause, exc_info=not foreseen)
-            await asyncio.to_thread(self._jobs.fail, job, cause)
+            await _to_the_end(self._jobs.fail, job, cause)
         else:
             if again is None:
-                await asyncio.to_thread(self._jobs.finish, job)
+                await _to_the_end(self._jobs.finish, job)
             else:
-                await asyncio.to_thread(self._jobs.postpone, job, again)
+                await _to_the_end(self._jobs.postpone, job, again)
         finally:
             renewing.cancel()
         return True
+
+    async def _claim(self) -> Job | None:
+        claimed: list[Job | None] = [None]
+        try:
+            await _to_the_end(lambda: claimed.append(self._jobs.claim(list(self._handlers))))
+        except asyncio.CancelledError:
+            if claimed[-1]:
+                await self._hand_back(claimed[-1])
+            raise
+        return claimed[-1]
+
+    async def _hand_back(self, job: Job) -> None:
+        # An error here must not replace the cancellation. The lease runs out by itself.
+        with suppress(StoreError):
+            await _to_the_end(self._jobs.postpone, job, timedelta())
 
     async def _keep_lease(self, job: Job) -> None:
         while True:
             await asyncio.sleep(LEASE.total_seconds() / 3)
             with suppress(StoreError):  # the handler meets the same trouble, and reports it
                 await asyncio.to_thread(self._jobs.renew, job)
+
+
+async def _to_the_end(write: Callable[..., object], *arguments: object) -> None:
+    """A stop waits for it. Otherwise the job would stay leased to a worker that has gone."""
+    writing = asyncio.ensure_future(asyncio.to_thread(write, *arguments))
+    try:
+        await asyncio.shield(writing)
+    except asyncio.CancelledError:
+        await asyncio.gather(writing, return_exceptions=True)
+        raise
