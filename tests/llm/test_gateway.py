@@ -116,8 +116,8 @@ async def test_thinking_that_never_ends_is_a_failure_and_not_a_reply(lyra, model
 async def test_a_live_turn_goes_ahead_of_background_work(lyra, model):
     model.script(held := Gate("never"), "Live.", "Summary.")
     prompt = Prompt((Message("user", "summarise"),))
-    work = asyncio.create_task(lyra.app.gateway.complete(Role.SUMMARIES, lambda _: prompt))
-    await asyncio.to_thread(held.reached.wait)
+    work = asyncio.create_task(lyra.app.gateway.complete(Role.TITLES, lambda _: prompt))
+    assert await asyncio.to_thread(held.reached.wait, 60)
     assert (await lyra.say("hello")).answer.text == "Live."
     assert await work == "Summary."
     assert await asyncio.to_thread(model.hung_up.wait, 60)
@@ -125,7 +125,8 @@ async def test_a_live_turn_goes_ahead_of_background_work(lyra, model):
 
 @pytest.mark.parametrize("role", Role)
 async def test_each_role_goes_to_its_own_backend(make_lyra, second, role):
-    lyra = await make_lyra({"LLM_MY_BOX_URL": second.url, role.value: "my_box"})
+    unset = {Role.FACTS.value: "", Role.SUMMARIES.value: ""}
+    lyra = await make_lyra(unset | {"LLM_MY_BOX_URL": second.url, role.value: "my_box"})
     prompt = Prompt((Message("user", "hello"),))
     replies = {r: await lyra.app.gateway.complete(r, lambda _: prompt) for r in Role}
     assert [r for r, text in replies.items() if text == "Second here."] == [role]
