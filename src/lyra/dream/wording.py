@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from lyra.dream.concerns import names_it
 from lyra.dream.thoughts import NARRATIVE, Thought
-from lyra.language.clean import clean
+from lyra.language.clean import clean, json_in
 from lyra.language.terms import fold, terms
 from lyra.language.tokens import count_tokens
 from lyra.llm.protocol import Limits, Message, Prompt, Sampling
@@ -42,7 +42,7 @@ def prompt(thought: Thought, limits: Limits, *, local_only: bool) -> Prompt:
 
 def believed(reply: str, thought: Thought) -> str | None:
     try:
-        answer = _Answer.model_validate_json(reply[reply.find("{") : reply.rfind("}") + 1])
+        answer = _Answer.model_validate_json(json_in(reply))
     except ValidationError:
         return None
     text, quotes = " ".join(clean(answer.text).split()), _numbered(thought)

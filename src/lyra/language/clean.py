@@ -20,3 +20,8 @@ def one_line(text: str, limit: int) -> str:
         return line
     head = line[: limit - 1]
     return (head.rpartition(" ")[0] if " " in head[limit // 2 :] else head) + "…"
+
+
+def json_in(reply: str) -> str:
+    """The object in a model's reply. Some put a fence or a sentence around it."""
+    return reply[reply.find("{") : reply.rfind("}") + 1]

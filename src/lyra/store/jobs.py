@@ -48,7 +48,7 @@ class Jobs:
         """Queue a job in the caller's transaction, unless the same one is waiting already."""
         row = {"account_id": account_id, "kind": kind, "key": key, "run_at": at or self._clock()}
         # Held to the commit, or the waiting twin could run and miss what the caller wrote.
-        self._store.engine.lock(db, "jobs")
+        self.lock(db)
         db.execute(
             self._store.engine.insert_if_new(jobs), row | {"state": "waiting", "attempts": 0}
         )
@@ -61,7 +61,7 @@ class Jobs:
         self, db: Connection, account_id: int, kind: str, key: str, at: datetime | None
     ) -> None:
         """Give a waiting job another time. With None, it no longer waits."""
-        self._store.engine.lock(db, "jobs")
+        self.lock(db)
         this = delete(jobs).filter_by(account_id=account_id, kind=kind, key=key)
         db.execute(this.where(jobs.c.state != "running"))
         if at:
@@ -87,7 +87,7 @@ class Jobs:
             if db.execute(due).first() is None:  # an idle worker takes no write lock
                 return None
         with self._store.write() as db:
-            self._store.engine.lock(db, "jobs")
+            self.lock(db)
             while row := db.execute(due).first():
                 this = update(jobs).where(jobs.c.id == row.id)
                 if row.attempts >= MAX_ATTEMPTS:
@@ -161,7 +161,7 @@ class Jobs:
         self, job: Job, state: str, *, attempts: int, delay: timedelta, error: str | None
     ) -> None:
         with self._store.write() as db:
-            self._store.engine.lock(db, "jobs")
+            self.lock(db)
             if not db.scalar(select(jobs.c.id).where(_held(job))):
                 return
             # A twin queued meanwhile is the same work, and must not dodge the back-off.

@@ -81,8 +81,3 @@ def prose(said: Consulted, *, whole: bool = True) -> Thought:
 
 def with_schema(given: Brief, schema: dict[str, object]) -> Brief:
     return replace(given, options=replace(given.options, schema=schema))
-
-
-def json_in(text: str) -> str:
-    """Some models put a fence or a sentence around it."""
-    return text[text.find("{") : text.rfind("}") + 1]

@@ -10,7 +10,7 @@ from importlib.resources import files
 from pydantic import BaseModel, ValidationError
 
 from lyra.language.claims import in_earnest
-from lyra.language.clean import clean
+from lyra.language.clean import clean, json_in
 from lyra.language.terms import fold, terms
 from lyra.language.tokens import shorten
 from lyra.llm.gateway import Gateway
@@ -85,8 +85,7 @@ async def propose(
 
     reply = await gateway.complete(Role.FACTS, build, capable=True, local_only=local_only)
     try:
-        # Some models put a fence or a sentence around it.
-        answer = _Answer.model_validate_json(reply[reply.find("{") : reply.rfind("}") + 1])
+        answer = _Answer.model_validate_json(json_in(reply))
     except ValidationError:
         raise BackendError("the model's answer was not the JSON that was asked for") from None
     found = []

@@ -15,7 +15,7 @@ from lyra.server.access import Lyra, Who
 from lyra.server.routes.reminders import Reminder
 from lyra.server.shapes import Limit, Ref, Time, Zone
 from lyra.store import schema
-from lyra.store.paging import decode_cursor, encode_cursor
+from lyra.store.paging import cursor_after, decode_cursor
 
 router = APIRouter(prefix="/api", tags=["agenda"])
 
@@ -120,13 +120,12 @@ def list_inbox(
         which.append(tuple_(i.at, i.id) < decode_cursor(cursor))
     with lyra.store.read() as db:
         found = inbox.where(db, account, *which, limit=limit + 1)
-    last = found[limit - 1] if len(found) > limit else None
     return Inbox(
         items=[
             Item.model_validate(vars(item) | {"at": item.at.astimezone(tz)})
             for item in found[:limit]
         ],
-        next_cursor=encode_cursor(last.at, last.id) if last else None,
+        next_cursor=cursor_after(found, limit, lambda row: (row.at, row.id)),
     )
 
 

@@ -17,7 +17,7 @@ from lyra.language.clean import clean
 from lyra.library import gathering, records
 from lyra.server.access import Lyra, Who
 from lyra.server.shapes import Content, Limit, Name, Ref, Time, Zone
-from lyra.store.paging import decode_cursor, encode_cursor
+from lyra.store.paging import cursor_after, decode_cursor
 from lyra.store.schema import imports
 
 router = APIRouter(prefix="/api/imports", tags=["library"])
@@ -144,10 +144,9 @@ def list_imports(lyra: Lyra, account: Who, limit: Limit = 100, cursor: str | Non
     older = [tuple_(imports.c.created_at, imports.c.id) < decode_cursor(cursor)] if cursor else []
     with lyra.store.read() as db:
         found = records.where(db, account, *older, limit=limit + 1)
-    last = found[limit - 1] if len(found) > limit else None
     return Page(
         imports=[Import.of(record, lyra) for record in found[:limit]],
-        next_cursor=encode_cursor(last.created_at, last.id) if last else None,
+        next_cursor=cursor_after(found, limit, lambda row: (row.created_at, row.id)),
     )
 
 

@@ -14,7 +14,7 @@ from lyra.agenda.projects.book import Source
 from lyra.server.access import Lyra, Who
 from lyra.server.shapes import Limit, Receipt, Ref, Time
 from lyra.store import receipts
-from lyra.store.paging import decode_cursor, encode_cursor
+from lyra.store.paging import cursor_after, decode_cursor
 from lyra.store.schema import note_revisions, notes
 
 router = APIRouter(prefix="/api/notes", tags=["notebook"])
@@ -106,10 +106,9 @@ def list_notes(
     if cursor:
         after = decode_cursor(cursor)
         found = [note for note in found if (note.created_at, note.id) < after]
-    last = found[limit - 1] if len(found) > limit else None
     return NotePage(
         notes=[Note.of(note) for note in found[:limit]],
-        next_cursor=encode_cursor(last.created_at, last.id) if last else None,
+        next_cursor=cursor_after(found, limit, lambda row: (row.created_at, row.id)),
     )
 
 

@@ -16,7 +16,7 @@ from lyra.server.access import Lyra, Who
 from lyra.server.routes.reminders import Reminder
 from lyra.server.shapes import Limit, Receipt, Ref, SessionId, Time
 from lyra.store import receipts
-from lyra.store.paging import decode_cursor, encode_cursor
+from lyra.store.paging import cursor_after, decode_cursor
 from lyra.store.schema import project_reminders, project_sessions
 
 router = APIRouter(prefix="/api/projects", tags=["notebook"])
@@ -110,10 +110,9 @@ def list_projects(lyra: Lyra, account: Who, limit: Limit = 100, cursor: str | No
         found = sorted(queries.every(db, account), key=lambda p: (p.created_at, p.id), reverse=True)
     if cursor:
         found = [p for p in found if (p.created_at, p.id) < decode_cursor(cursor)]
-    last = found[limit - 1] if len(found) > limit else None
     return Page(
         projects=[Project(**vars(project)) for project in found[:limit]],
-        next_cursor=encode_cursor(last.created_at, last.id) if last else None,
+        next_cursor=cursor_after(found, limit, lambda row: (row.created_at, row.id)),
     )
 
 

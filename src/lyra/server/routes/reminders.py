@@ -16,7 +16,7 @@ from lyra.language.commitments import Kind
 from lyra.server.access import Lyra, Who
 from lyra.server.shapes import Limit, Ref, Time, Zone
 from lyra.store import new_id, receipts
-from lyra.store.paging import decode_cursor, encode_cursor
+from lyra.store.paging import cursor_after, decode_cursor
 from lyra.store.schema import reminders
 
 router = APIRouter(prefix="/api/reminders", tags=["agenda"])
@@ -96,10 +96,9 @@ def list_reminders(
         which.append(tuple_(r.created_at, r.id) < decode_cursor(cursor))
     with lyra.store.read() as db:
         found = book.where(db, account, *which, limit=limit + 1, newest_first=True)
-    last = found[limit - 1] if len(found) > limit else None
     return Page(
         reminders=[*map(Reminder.of, found[:limit])],
-        next_cursor=encode_cursor(last.created_at, last.id) if last else None,
+        next_cursor=cursor_after(found, limit, lambda row: (row.created_at, row.id)),
     )
 
 

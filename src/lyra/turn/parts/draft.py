@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from lyra.language.clean import json_in
 from lyra.language.tokens import shorten
 from lyra.llm.protocol import Limits, Message, Tool, ToolCall
 from lyra.settings import Role
@@ -128,7 +129,7 @@ def _call_of(tool: Tool) -> dict[str, object]:
 
 def _chosen(said: Consulted, number: int) -> list[ToolCall]:
     try:
-        choice = _Choice.model_validate_json(mind.json_in(said.answer.text))
+        choice = _Choice.model_validate_json(json_in(said.answer.text))
     except ValidationError:
         return []
     call = ToolCall(f"call_{number}", choice.tool, json.dumps(choice.arguments))

@@ -5,6 +5,7 @@ from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 
+from lyra.language.clean import json_in
 from lyra.llm.protocol import BackendError
 from lyra.settings import Role
 from lyra.turn import mind, routing
@@ -44,7 +45,7 @@ async def reflect(turn: TurnContext) -> None:
         lambda limits: mind.with_schema(mind.brief("reflect", limits, 700, ()), SCHEMA),
     )
     try:
-        found = _Monologue.model_validate_json(mind.json_in(said.answer.text))
+        found = _Monologue.model_validate_json(json_in(said.answer.text))
     except ValidationError:
         found = _Monologue()
     if not found.model_fields_set:
