@@ -16,13 +16,16 @@ FOUND = $(shell for p in $(PYTHON); do $$p $(NEW_ENOUGH) 2>/dev/null && echo $$p
 TOO_OLD = Lyra needs Python 3.11 or newer, and found none among: $(PYTHON). \
 Install one, or name it with: make run PYTHON=/path/to/python
 
+# Most tests wait on a server, so more processes than cores still help.
+WORKERS = 3
+
 .PHONY: run test lint format constraints
 
 run: .venv/.product
 	@exec $(BIN)/python -m lyra serve $(ARGS)
 
 test: .venv/.test
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses $(WORKERS) --dist worksteal $(ARGS)
 
 lint: .venv/.test .venv/.lint
 	$(BIN)/ruff check .

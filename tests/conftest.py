@@ -127,12 +127,18 @@ def serve(home, tmp_path_factory):
 
 
 @pytest.fixture
-def make_api(home, model, clock):
+def dreams():
+    """Whether `make_api` leaves dreaming on. A module that needs it overrides this."""
+    return False
+
+
+@pytest.fixture
+def make_api(home, model, clock, dreams):
     """Starts Lyra in a thread, on `model` and `clock`. In `env`, None removes a variable."""
     with ExitStack() as stack:
 
         def start(env=None):
-            server = LyraThread(model.env | (env or {}), clock)
+            server = LyraThread(model.env | (env or {}), clock, dreams)
             stack.callback(server.stop)
             server.wait_until_up()
             return server

@@ -26,6 +26,11 @@ WITH_MODEL = {"INTAKE_LLM": None}
 THREAD, STORY = "Your own open thought", "The story so far"
 
 
+@pytest.fixture
+def dreams():
+    return True
+
+
 def say(api, message, **more):
     reply = api.client.post("/chat", json={"message": message, **more})
     assert reply.status_code == 200, reply.text

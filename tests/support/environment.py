@@ -6,7 +6,7 @@ from pathlib import Path
 import platformdirs
 
 _KEPT = {
-    *("PATH", "LANG", "LANGUAGE", "TERM", "TMPDIR", "TEMP", "TMP", "CI"),
+    *("PATH", "LANG", "LANGUAGE", "TERM", "TMPDIR", "TEMP", "TMP", "CI", "LYRA_TEST_NO_SKIPS"),
     *("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONDONTWRITEBYTECODE"),
     *("SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"),
     *("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "HF_ENDPOINT"),

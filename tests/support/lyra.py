@@ -4,10 +4,17 @@ import os
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from lyra.app import App
+from lyra.dream import diary
 from lyra.memory import journal
 from lyra.settings import load_settings
 from lyra.turn.recording import PastMessage
 from lyra.turn.request import Said, TurnRequest
+
+
+def keep_awake(app):
+    """Once the clock has moved, a dream would race with the test's next message."""
+    with app.store.write() as db:
+        diary.choose(db, app.owner, diary.Choices(enabled=False))
 
 
 class Companion:
@@ -45,6 +52,7 @@ async def companions(env, clock):
 
         async def start(extra=None):
             app = App(load_settings({**os.environ, **env, **(extra or {})}), clock=clock)
+            keep_awake(app)
             return Companion(await stack.enter_async_context(app.running()))
 
         yield start

@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from tests.support.environment import environment
+from tests.support.lyra import keep_awake
 from tests.support.programs import free_port, wait_until
 
 LYRA = [sys.executable, "-m", "lyra"]
@@ -96,7 +97,7 @@ class LyraProcess(_Running):
 
 
 class LyraThread(_Running):
-    def __init__(self, env, clock):
+    def __init__(self, env, clock, dreams=False):
         import uvicorn
 
         from lyra.app import App
@@ -105,6 +106,8 @@ class LyraThread(_Running):
 
         self.settings = load_settings(environment(env))
         self.app = App(self.settings, clock=clock)
+        if not dreams:
+            keep_awake(self.app)
         self.asgi = create_app(self.app)
         self._server = uvicorn.Server(
             uvicorn.Config(
