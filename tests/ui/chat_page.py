@@ -1,7 +1,25 @@
-"""The chat page, in the terms that tests use."""
+"""The page, in the terms that tests use."""
+
+from pathlib import Path
 
 from playwright.sync_api import expect
 
+AXE = Path(__file__).parent / "vendor" / "axe.min.js"
+AUDIT = """async () => {
+    const root = document.documentElement, before = root.dataset.theme, found = [];
+    for (const theme of ["dark", "light"]) {
+        root.dataset.theme = theme;
+        for (const motion of document.getAnimations()) motion.cancel();
+        const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+        for (const { id, impact, nodes } of violations)
+            if (impact === "serious" || impact === "critical")
+                found.push(`${theme}: ${id}: ${nodes.map((node) => node.html).join(" | ")}`);
+    }
+    root.dataset.theme = before;
+    for (const box of document.querySelectorAll("html, .scroller"))
+        if (box.scrollWidth > box.clientWidth + 1) found.push(`too wide: ${box.className}`);
+    return found;
+}"""
 PHONE = {"viewport": {"width": 375, "height": 740}, "is_mobile": True, "has_touch": True}
 
 
@@ -20,9 +38,20 @@ class ChatPage:
         self.replies = page.locator(".reply .markdown")
         self.quotes = page.get_by_role("figure")
         self.banner = page.get_by_role("region", name="Model status")
-        self.sidebar = page.get_by_role("navigation", name="Chats")
+        self.sidebar = page.get_by_role("navigation", name="Main")
         self.titles = self.sidebar.locator(".title")
         page.goto(server.url)
+
+    def go(self, address):
+        """Open a view, such as `memory/graph`."""
+        self.page.goto(f"{self._origin}#/{address}")
+        return self.page
+
+    def audit(self):
+        """No serious finding of axe, in either theme, and nothing wider than the screen."""
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE.read_text(encoding="utf-8"))
+        assert self.page.evaluate(AUDIT) == []
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

@@ -1,8 +1,8 @@
 import { html, useLayoutEffect, useRef, useState } from "../lib/preact.js";
 import { Problem } from "./Problem.js";
 
-/** A modal form. It stays open, and says why, if `onSubmit` fails. */
-export function Dialog({ title, action, danger, onSubmit, onClose, children }) {
+/** A modal form. It stays open, and says why, if `onSubmit` fails. With no `action` it only shows. */
+export function Dialog({ title, action, danger, wide, disabled, onSubmit, onClose, children }) {
   const dialog = useRef();
   const [error, setError] = useState(null);
   const [busy, setBusy] = useState(false);
@@ -14,9 +14,10 @@ export function Dialog({ title, action, danger, onSubmit, onClose, children }) {
 
   const submit = async (event) => {
     event.preventDefault();
+    event.stopPropagation();
     setBusy(true);
     try {
-      await onSubmit(new FormData(event.target));
+      await onSubmit?.(new FormData(event.target));
       dialog.current?.close();
     } catch (failure) {
       setError(failure.message);
@@ -25,13 +26,13 @@ export function Dialog({ title, action, danger, onSubmit, onClose, children }) {
   };
 
   return html`
-    <dialog ref=${dialog} aria-labelledby="dialog-title" onClose=${onClose}>
+    <dialog ref=${dialog} class=${wide ? "wide" : ""} aria-label=${title} onClose=${onClose}>
       <form onSubmit=${submit}>
-        <h2 id="dialog-title">${title}</h2>
+        <h2>${title}</h2>
         ${children} ${error && html`<${Problem}>${error}<//>`}
         <div class="choices">
-          <button type="button" onClick=${() => dialog.current.close()}>Cancel</button>
-          <button class=${danger ? "danger" : "primary"} disabled=${busy}>${action}</button>
+          <button type="button" onClick=${() => dialog.current.close()}>${action ? "Cancel" : "Close"}</button>
+          ${action && html`<button class=${danger ? "danger" : "primary"} disabled=${busy || disabled}>${action}</button>`}
         </div>
       </form>
     </dialog>

@@ -1,31 +1,7 @@
-// Every request the page makes. A failure is an Error whose message can be shown as it is.
+import { get, request, zone } from "./http.js";
 
 const PAGE_SIZE = 50;
 const HOUR_MS = 3_600_000;
-
-async function request(method, path, body, signal) {
-  let response;
-  try {
-    response = await fetch(path, {
-      method,
-      signal,
-      headers: body ? { "Content-Type": "application/json" } : {},
-      body: body && JSON.stringify(body),
-    });
-  } catch {
-    throw new Error("Lyra cannot be reached. Check that she is still running.");
-  }
-  if (!response.ok) throw new Error(await explain(response));
-  return response;
-}
-
-async function explain(response) {
-  const detail = (await response.json().catch(() => null))?.detail;
-  if (Array.isArray(detail)) return detail.map((problem) => problem.msg).join("; ");
-  return typeof detail === "string" ? detail : `The server answered with status ${response.status}.`;
-}
-
-const get = async (path) => (await request("GET", path)).json();
 const sessionPath = (id) => `/api/sessions/${encodeURIComponent(id)}`;
 
 export const getStatus = () => get("/api/ui/status");
@@ -42,7 +18,6 @@ export function rateTurn(id, value) {
 }
 
 const reminderPath = (id) => `/api/reminders/${encodeURIComponent(id)}`;
-const zone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 export const getNudges = () => get("/api/ui/nudges");
 export const answerNudge = (id, action) => request("POST", `/api/ui/nudges/${encodeURIComponent(id)}/${action}`);

@@ -1,4 +1,4 @@
-import { answerNudge, getNudges } from "./api.js";
+import { get, path, post } from "./http.js";
 import { Store } from "./store.js";
 
 const POLL_MS = 1_000;
@@ -14,14 +14,14 @@ class Nudges extends Store {
   async poll() {
     const mine = ++this.#asked;
     clearTimeout(this.#timer);
-    const items = await getNudges().catch(() => null);
+    const items = await get("/api/ui/nudges").catch(() => null);
     if (mine !== this.#asked) return; // an older answer would bring a card back
     if (items && JSON.stringify(items) !== JSON.stringify(this.items)) this.update({ items });
     this.#timer = setTimeout(() => this.poll(), items ? POLL_MS : OFFLINE_MS);
   }
 
   async answer(id, action) {
-    await answerNudge(id, action);
+    await post(path`/api/ui/nudges/${id}/${action}`);
     await this.poll();
   }
 }

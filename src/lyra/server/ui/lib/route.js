@@ -1,34 +1,40 @@
-// The URL hash says what is open: #/chat, #/chat/ID, #/chat/ID?at=POSITION for one message, or #/agenda.
-import { useEffect, useState } from "./preact.js";
+// The URL hash says what is open: #/VIEW/PART/PART?NAME=VALUE.
+import { withQuery } from "./http.js";
+import { Store } from "./store.js";
 
-export const AGENDA_LINK = "#/agenda";
-
-export function chatLink(sessionId, position) {
-  if (!sessionId) return "#/chat";
-  return `#/chat/${encodeURIComponent(sessionId)}${position == null ? "" : `?at=${position}`}`;
+/** link(["notes", id], { q: "tea" }) */
+export function link(parts, query) {
+  return withQuery(`#/${parts.filter(Boolean).map(encodeURIComponent).join("/")}`, query);
 }
 
+export const chatLink = (sessionId, position) => link(["chat", sessionId], { at: position });
+
 function current() {
-  if (location.hash === AGENDA_LINK) return { agenda: true, sessionId: null, position: null };
-  const [, id, at] = location.hash.match(/^#\/chat\/([^?]+)(?:\?at=(\d+))?$/) ?? [];
+  const [address, query] = location.hash.slice(2).split("?");
   try {
-    return { sessionId: id ? decodeURIComponent(id) : null, position: at ? Number(at) : null };
+    const [view, ...parts] = address.split("/").map(decodeURIComponent);
+    return { view, parts, query: Object.fromEntries(new URLSearchParams(query)) };
   } catch {
-    return { sessionId: null, position: null };
+    return { view: "", parts: [], query: {} };
   }
 }
 
-/** The current route, and a function that changes it without adding to the history. */
-export function useRoute() {
-  const [route, setRoute] = useState(current);
-  useEffect(() => {
-    const follow = () => setRoute(current());
-    addEventListener("hashchange", follow);
-    return () => removeEventListener("hashchange", follow);
-  }, []);
-  const replace = (link) => {
-    history.replaceState(null, "", link);
-    setRoute(current());
-  };
-  return [route, replace];
+class Route extends Store {
+  constructor() {
+    super();
+    Object.assign(this, current());
+    addEventListener("hashchange", () => this.update(current()));
+  }
+
+  go(to) {
+    location.hash = to;
+  }
+
+  /** Without adding to the history. */
+  replace(to) {
+    history.replaceState(null, "", to);
+    this.update(current());
+  }
 }
+
+export const route = new Route();

@@ -1,4 +1,4 @@
-import { getStatus } from "./api.js";
+import { get } from "./http.js";
 import { Store } from "./store.js";
 
 const LOADING_MS = 1_000;
@@ -16,7 +16,7 @@ class Status extends Store {
   async poll() {
     let wait = OFFLINE_MS;
     try {
-      const { model, embedder } = await getStatus();
+      const { model, embedder } = await get("/api/ui/status");
       this.update({ model, embedder, error: null });
       wait = [model, embedder].some((part) => part.state === "loading") ? LOADING_MS : IDLE_MS;
     } catch (error) {

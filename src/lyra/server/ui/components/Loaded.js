@@ -1,0 +1,10 @@
+import { html } from "../lib/preact.js";
+import { Problem } from "./Problem.js";
+
+/** Shows what `useLoad` gave. Its child is a function of the data. */
+export function Loaded({ from: { data, error, reload }, children }) {
+  return html`
+    ${error && html`<${Problem} onRetry=${reload}>${error}<//>`}
+    ${data != null ? children(data) : !error && html`<p class="hint loading" role="status">Loading…</p>`}
+  `;
+}

@@ -1,0 +1,26 @@
+import { rateTurn } from "../../lib/api.js";
+import { html, useState } from "../../lib/preact.js";
+import { IconButton } from "../../components/IconButton.js";
+import { Problem } from "../../components/Problem.js";
+
+/** Pressing the chosen thumb again takes the rating back. */
+export function Thumbs({ message }) {
+  const [rating, setRating] = useState(message.rating ?? null);
+  const [error, setError] = useState(null);
+
+  const press = (value) => {
+    const next = value === rating ? null : value;
+    setError(null);
+    rateTurn(message.turn_id, next).then(
+      () => setRating((message.rating = next)), // the message outlives this view
+      (failure) => setError(failure.message),
+    );
+  };
+  const thumb = (value, icon, label) =>
+    html`<${IconButton} icon=${icon} label=${label} aria-pressed=${String(rating === value)} onClick=${() => press(value)} />`;
+
+  return html`
+    <div class="thumbs">${thumb(1, "up", "Good reply")}${thumb(-1, "down", "Bad reply")}</div>
+    ${error && html`<${Problem}>${error}<//>`}
+  `;
+}

@@ -1,0 +1,54 @@
+import * as api from "../../lib/api.js";
+import { saveDraft } from "./drafts.js";
+import { Store } from "../../lib/store.js";
+
+function without(items, others) {
+  const ids = new Set(others.map((other) => other.id));
+  return items.filter((item) => !ids.has(item.id));
+}
+
+/** The list of chats, newest first, fetched a page at a time. */
+class Sessions extends Store {
+  items = [];
+  cursor = null;
+  loaded = false;
+  error = null;
+  #paged = false;
+
+  /** Fetch the newest page again, and keep any older pages that were asked for. */
+  refresh() {
+    return this.#fetch(null, ({ sessions, next_cursor }) =>
+      this.#paged
+        ? { items: [...sessions, ...without(this.items, sessions)] }
+        : { items: sessions, cursor: next_cursor },
+    );
+  }
+
+  more() {
+    return this.#fetch(this.cursor, ({ sessions, next_cursor }) => {
+      this.#paged = true;
+      return { items: [...this.items, ...without(sessions, this.items)], cursor: next_cursor };
+    });
+  }
+
+  async rename(id, title) {
+    await api.renameSession(id, title);
+    this.update({ items: this.items.map((item) => (item.id === id ? { ...item, title } : item)) });
+  }
+
+  async remove(id) {
+    await api.deleteSession(id);
+    saveDraft(id, "");
+    this.update({ items: without(this.items, [{ id }]) });
+  }
+
+  async #fetch(cursor, merge) {
+    try {
+      this.update({ ...merge(await api.listSessions(cursor)), loaded: true, error: null });
+    } catch (error) {
+      this.update({ error: error.message });
+    }
+  }
+}
+
+export const sessions = new Sessions();
