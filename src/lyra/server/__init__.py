@@ -43,6 +43,7 @@ from lyra.server.routes import (
     relay,
     reminders,
     sessions,
+    welcome,
 )
 
 UI = Path(__file__).parent / "ui"
@@ -80,6 +81,7 @@ def create_app(lyra: App) -> FastAPI:
         ledgers,
         modes,
         notes,
+        welcome,
     )
     for family in families:
         api.include_router(family.router, dependencies=[Depends(signed_in)])
