@@ -1,0 +1,56 @@
+import { Section } from "../../components/Section.js";
+import { formatDay, speaker } from "../../lib/format.js";
+import { html } from "../../lib/preact.js";
+import { chatLink, link } from "../../lib/route.js";
+import { signalName, signed } from "./words.js";
+
+export function Recalled({ hits }) {
+  return html`
+    <${Section} title="What she recalled" hint=${!hits.length && "Nothing from her long-term memory went into this reply."}>
+      <ol class="why-hits">${hits.map(hit)}</ol>
+    <//>
+  `;
+}
+
+function source({ kind, id, session_id, position, title, place, ...who }) {
+  if (kind === "fact") return ["A fact", link(["memory", "facts", id])];
+  if (kind === "note") return [title ?? "A note", link(["notes", id])];
+  const name = [who.role && speaker(who), title, place].filter(Boolean).join(", ") || "A document";
+  return [name, session_id ? chatLink(session_id, position) : link(["library"])];
+}
+
+function hit(memory) {
+  const [name, to] = source(memory);
+  const { why } = memory;
+  const unranked = "thread" in why ? "Behind an open thread" : "agenda" in why && "From your agenda";
+  const signals = Object.entries(why).sort(([, a], [, b]) => b - a);
+  const most = Math.max(...signals.map(([, share]) => Math.abs(share)));
+  return html`
+    <li class="quotation">
+      <blockquote dir="auto">${memory.text}</blockquote>
+      <p class="row hint">
+        <a href=${to}>${name}, ${formatDay(memory.at)}</a>
+        ${memory.outdated && html`<span class="tag amber">Outdated</span>`}
+        ${memory.muted && html`<span class="tag">Not brought up any more</span>`}
+        ${unranked && html`<span class="tag">${unranked}</span>`}
+      </p>
+      ${!unranked &&
+      html`
+        <details>
+          <summary class="hint number">Score ${memory.score.toFixed(2)}</summary>
+          <ul class="why-signals" aria-label="What made up the score">
+            ${signals.map(
+              ([signal, share]) => html`
+                <li>
+                  <span>${signalName(signal)}</span>
+                  <span class="why-bar"><i class=${share < 0 ? "against" : ""} style=${{ width: `${(100 * Math.abs(share)) / most}%` }} /></span>
+                  <span class="number">${signed(share)}</span>
+                </li>
+              `,
+            )}
+          </ul>
+        </details>
+      `}
+    </li>
+  `;
+}
