@@ -5,7 +5,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
-from lyra.identity import character, mood
+from lyra.identity import character, history, mood
 from lyra.identity.mood import Levels
 from lyra.store import Store, preferences
 from lyra.store.accounts import Account
@@ -29,6 +29,7 @@ def feel(store: Store, account: Account, pushes: Levels, now: datetime) -> Level
         lock(store, db, account)
         moved = mood.moved(levels(db, account, now), pushes)
         preferences.put(db, account, _STATE, {"levels": moved, "at": now.isoformat()})
+        history.note(db, account, moved, now)
     return moved
 
 
@@ -45,4 +46,16 @@ def reset(store: Store, account: Account) -> None:
         lock(store, db, account)
         for part in character.PARTS:
             character.put(db, account, part, None)
-        preferences.put(db, account, _STATE, {})
+        _put_at_rest(db, account)
+
+
+def calm(store: Store, account: Account) -> None:
+    """Puts mood and drives at rest, and clears their history."""
+    with store.write() as db:
+        lock(store, db, account)
+        _put_at_rest(db, account)
+
+
+def _put_at_rest(db: Connection, account: Account) -> None:
+    preferences.put(db, account, _STATE, {})
+    history.clear(db, account)

@@ -27,6 +27,7 @@ class Session:
 
 
 _COLUMNS = [sessions.c[field.name] for field in fields(Session)]
+_NEWEST_FIRST = (sessions.c.updated_at.desc(), sessions.c.id.desc())
 
 
 def checked_id(session_id: str) -> str:
@@ -45,6 +46,12 @@ def get(db: Connection, account: Account, session_id: str) -> Session:
     if session := find(db, account, session_id):
         return session
     raise NotFound("No session has that id.")
+
+
+def among(db: Connection, account: Account, ids: Sequence[str]) -> list[Session]:
+    """Newest first."""
+    query = select(*_COLUMNS).where(sessions.c.account_id == account.id, sessions.c.id.in_(ids))
+    return [Session(*row) for row in db.execute(query.order_by(*_NEWEST_FIRST))]
 
 
 def create(db: Connection, account: Account, session: Session) -> Session:
@@ -86,7 +93,7 @@ def page(
     query = select(*_COLUMNS).where(sessions.c.account_id == account.id)
     if cursor:
         query = query.where(tuple_(sessions.c.updated_at, sessions.c.id) < decode_cursor(cursor))
-    query = query.order_by(sessions.c.updated_at.desc(), sessions.c.id.desc()).limit(limit + 1)
+    query = query.order_by(*_NEWEST_FIRST).limit(limit + 1)
     found = [Session(*row) for row in db.execute(query)]
     if len(found) <= limit:
         return found, None

@@ -42,6 +42,8 @@ from lyra.server.routes import (
     receipts,
     relay,
     reminders,
+    self_page,
+    session_search,
     sessions,
     welcome,
 )
@@ -74,7 +76,7 @@ def create_app(lyra: App) -> FastAPI:
         *(relay, cortex, perceive, receipts, sessions, debug, page),
         *(imports, rag, neomem, facts, recall, forget),
         *(reminders, agenda, calendars, channels, nudges),
-        character,
+        *(character, self_page, session_search),
         dream,
         ratings,
         projects,
