@@ -31,6 +31,7 @@ from lyra.server.routes import (
     links,
     modes,
     neomem,
+    notebook,
     notes,
     nudges,
     page,
@@ -45,6 +46,8 @@ from lyra.server.routes import (
     self_page,
     session_search,
     sessions,
+    settings,
+    upkeep,
     welcome,
 )
 
@@ -83,7 +86,9 @@ def create_app(lyra: App) -> FastAPI:
         ledgers,
         modes,
         notes,
+        notebook,
         welcome,
+        *(settings, upkeep),
     )
     for family in families:
         api.include_router(family.router, dependencies=[Depends(signed_in)])

@@ -137,7 +137,7 @@ def _page(ids: list[str], limit: int, cursor: str | None) -> tuple[slice, str | 
     return slice(start, start + limit), ids[start + limit] if start + limit < len(ids) else None
 
 
-def _figures(of: sums.Figures) -> dict[str, object]:
+def figures(of: sums.Figures) -> dict[str, object]:
     return {k: n if isinstance(n, int | None) else shapes.plain(n) for k, n in vars(of).items()}
 
 
@@ -239,10 +239,10 @@ def summarise(
         its = queries.get(db, account, ledger)
         rows = queries.rows(db, its, which)
     found = sums.summary(its, rows, field, by)
-    groups = [_figures(figures) | {"key": key} for key, figures in found.groups.items()]
+    groups = [figures(group) | {"key": key} for key, group in found.groups.items()]
     private = its.local_only or any(row.local_only for row in rows)
     return Summary.model_validate(
-        _figures(found.overall) | {"field": found.field, "groups": groups, "local_only": private}
+        figures(found.overall) | {"field": found.field, "groups": groups, "local_only": private}
     )
 
 
