@@ -17,6 +17,7 @@ from lyra.server.bodies import CleanBodies
 from lyra.server.envelope import Envelope
 from lyra.server.routes import (
     agenda,
+    browsing,
     calendars,
     channels,
     character,
@@ -77,7 +78,7 @@ def create_app(lyra: App) -> FastAPI:
     # Closed until opened: a new family of routes goes in this list.
     families = (
         *(relay, cortex, perceive, receipts, sessions, debug, page),
-        *(imports, rag, neomem, facts, recall, forget),
+        *(imports, rag, neomem, facts, recall, forget, browsing),
         *(reminders, agenda, calendars, channels, nudges),
         *(character, self_page, session_search),
         dream,

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field, StringConstraints
-from sqlalchemy import Connection, select, true, tuple_
+from sqlalchemy import ColumnElement, Connection, select, true, tuple_
 
 from lyra.errors import Conflict
 from lyra.memory import graph, journal, marks
@@ -14,7 +14,7 @@ from lyra.memory.facts.history import versions
 from lyra.server.access import Lyra, Who
 from lyra.server.shapes import Limit, Ref, Time
 from lyra.store.accounts import Account
-from lyra.store.paging import decode_cursor, encode_cursor
+from lyra.store.paging import cursor_after, decode_cursor
 from lyra.store.schema import facts
 
 router = APIRouter(prefix="/api", tags=["facts"])
@@ -102,16 +102,10 @@ def list_facts(
 ) -> FactList:
     """The chat's facts, newest first."""
     which = {"current": queries.HOLDS, "ended": ~queries.HOLDS, "all": true()}[status]
-    query = queries.facts_where(account, facts.c.user_id == account.name, which)
-    if cursor:
-        query = query.where(tuple_(facts.c.created_at, facts.c.id) < decode_cursor(cursor))
-    query = query.order_by(facts.c.created_at.desc(), facts.c.id.desc()).limit(limit + 1)
     with lyra.store.read() as db:
-        found = queries.read(db, query)
-        page = found[:limit]
-        muted = _muted(db, page)
-    following = encode_cursor(page[-1].created_at, page[-1].id) if len(found) > limit else None
-    shown = [ShownFact.of(fact, fact.id in muted) for fact in page]
+        found = queries.read(db, newest_first(account, which, cursor).limit(limit + 1))
+        shown = shown_facts(db, found[:limit])
+    following = cursor_after(found, limit, lambda fact: (fact.created_at, fact.id))
     return FactList(facts=shown, next_cursor=following)
 
 
@@ -208,6 +202,20 @@ def get_graph(lyra: Lyra, account: Who) -> Graph:
         for edge in edges
     ]
     return Graph(entities=graph.entities(edges), relations=shown)
+
+
+def newest_first(
+    account: Account, which: ColumnElement[bool], cursor: str | None = None
+) -> queries.Query:
+    query = queries.facts_where(account, facts.c.user_id == account.name, which)
+    if cursor:
+        query = query.where(tuple_(facts.c.created_at, facts.c.id) < decode_cursor(cursor))
+    return query.order_by(facts.c.created_at.desc(), facts.c.id.desc())
+
+
+def shown_facts(db: Connection, found: list[Fact]) -> list[ShownFact]:
+    muted = _muted(db, found)
+    return [ShownFact.of(fact, fact.id in muted) for fact in found]
 
 
 def _muted(db: Connection, among: list[Fact]) -> set[str]:
