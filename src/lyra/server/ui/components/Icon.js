@@ -22,6 +22,7 @@ const PATHS = {
   lock: "M5 11h14v9H5zM8 11V8a4 4 0 0 1 8 0v3",
   memory: "M6 5a2 2 0 1 0 0 4 2 2 0 0 0 0-4M18 4a2 2 0 1 0 0 4 2 2 0 0 0 0-4M12 15a3 3 0 1 0 0 6 3 3 0 0 0 0-6M8 7l8-1M7 9l4 6M17 8l-4 7",
   menu: "M4 7h16M4 12h16M4 17h16",
+  minus: "M5 12h14",
   moon: "M20 14A8 8 0 1 1 10 4a6.5 6.5 0 0 0 10 10",
   more: "M5 11.5v1M12 11.5v1M19 11.5v1",
   notebook: "M6 3h13v18H6zM3 8h5M3 12h5M3 16h5M12 8h4",
