@@ -1,7 +1,8 @@
 """Projects, notes and ledgers, as the page shows them. Changes go through the public routes."""
 
 from collections import Counter
-from typing import Annotated, Any
+from itertools import groupby
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query
 from sqlalchemy import delete, select
@@ -133,3 +134,22 @@ def show_ledger(
         "days": (rows[-1].day - rows[0].day).days if rows else 0,
         "paging": paging,
     }
+
+
+@router.get("/ledgers/{ledger}/trend")
+def show_trend(
+    ledger: str,
+    which: Which,
+    by: Literal["day", "week", "month", "year"],
+    lyra: Lyra,
+    account: Who,
+    field: str | None = None,
+) -> list[dict[str, object]]:
+    """Always by period: the public summary would prefer a column that is called "month"."""
+    with lyra.store.read() as db:
+        its = ledgers.get(db, account, ledger)
+        rows = ledgers.rows(db, its, which)
+    periods = groupby(rows, lambda row: sums.PERIODS[by](row.day))
+    return [
+        figures(sums.summary(its, [*group], field).overall) | {"key": key} for key, group in periods
+    ]

@@ -1,0 +1,6 @@
+import { Dialog } from "../../components/Dialog.js";
+import { html } from "../../lib/preact.js";
+
+export function Confirm({ title, text, action = "Delete", ...rest }) {
+  return html`<${Dialog} title=${title} action=${action} danger ...${rest}><p dir="auto">${text}</p><//>`;
+}
