@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, Self
 
@@ -31,12 +32,10 @@ from lyra.library.forgettable import ForgettableLibrary
 from lyra.library.gathering import Gathering
 from lyra.library.importer import Importer
 from lyra.library.library import Library
-from lyra.llm.adapters import connect
 from lyra.llm.embedded import EmbeddedBackend
 from lyra.llm.embedder import Embedder
-from lyra.llm.gateway import Gateway
+from lyra.llm.lineup import Lineup
 from lyra.llm.minilm import MiniLM
-from lyra.llm.protocol import Backend
 from lyra.llm.remote_embedder import RemoteEmbedder
 from lyra.memory import privacy, summaries
 from lyra.memory.facts import Facts, reader, submissions
@@ -45,7 +44,8 @@ from lyra.memory.facts.submissions import Submissions
 from lyra.memory.indexer import Indexer
 from lyra.memory.journal import READ_JOB, Journal
 from lyra.memory.recall import Recall
-from lyra.settings import EMBEDDED, Role, Settings
+from lyra.settings import Role, Settings
+from lyra.settings.watching import Watch
 from lyra.store import Store, accounts, traces
 from lyra.store.accounts import Account
 from lyra.store.items import INDEX_JOB
@@ -72,18 +72,15 @@ class App:
         on_battery: Callable[[], bool] = power.on_battery,
     ) -> None:
         self.settings = settings
+        self.watch = Watch(settings)
+        self._warm = False
         self.clock = clock
         self.store = Store.open(settings.home, settings.database_url)
         self.owner = accounts.ensure(self.store, accounts.FIRST, clock())
         self.jobs = Jobs(self.store, clock)
 
-        backends: dict[str, Backend] = {n: connect(s) for n, s in settings.backends.items()}
-        embedded = EmbeddedBackend(settings.embedded_model, settings.cache)
-        if any(EMBEDDED in chain for chain in settings.roles.values()):
-            backends[EMBEDDED] = embedded
-        # Set only if it speaks. In any other role it is not fetched until it is first needed.
-        self.embedded = embedded if EMBEDDED in settings.roles[Role.SPEAK] else None
-        self.gateway = Gateway(backends, settings, clock)
+        self._lineup = Lineup(settings, clock)
+        self.gateway = self._lineup.gateway
         self.minilm = MiniLM(settings.cache)  # code's own judgements are fitted to this one
         self.embedder: Embedder = self.minilm
         if name := settings.embed_backend:
@@ -149,7 +146,7 @@ class App:
             self.store,
             listening,
             self.recall,
-            self.gateway,
+            self.gateway.pinned(),
             self.intake,
             Toolbox(self._books),
             self.minilm.at_hand,
@@ -180,11 +177,17 @@ class App:
         sending: dict[str, Handler] = {courier.JOB: self.agenda.outbox.run}
         self._workers += [Worker(self.jobs, sending) for _ in range(courier.WORKERS)]
 
+    @property
+    def embedded(self) -> EmbeddedBackend | None:
+        """The built-in model, if it speaks."""
+        return self._lineup.speaking_embedded
+
     @asynccontextmanager
     async def running(self, *, warm: bool = True) -> AsyncIterator[Self]:
         """Without `warm`, the embedded model and recall's cache load when first needed."""
         tasks: list[asyncio.Task[None]] = []
         try:
+            self._warm = warm
             self.embedder.start()
             if warm and self.embedded:
                 self.embedded.start()
@@ -192,6 +195,7 @@ class App:
             if warm:
                 tasks.append(asyncio.create_task(self.recall.warm(self.owner)))
             tasks += [asyncio.create_task(worker.run()) for worker in self._workers]
+            tasks.append(asyncio.create_task(self._follow_settings()))
             with presence.marked(self.settings.home):
                 yield self
         finally:
@@ -202,6 +206,21 @@ class App:
             self.embedder.close()
             self.minilm.close()
             self.store.close()
+
+    async def reconfigure(self) -> None:
+        """Take up the backends and roles in `$LYRA_HOME/.env`, if the file has changed."""
+        if settings := self.watch.fresh():  # nothing is awaited until every part has them
+            self._lineup.change(settings)
+            self.settings = self.reader.settings = self.submissions.settings = settings
+            self.library.settings = self.library.extracting.settings = settings
+            self.dreamer.settings = self.intake.settings = settings
+            self.turns.services = replace(
+                self.turns.services, settings=settings, gateway=self.gateway.pinned()
+            )
+            if self._warm and self.embedded:
+                self.embedded.start()
+            await asyncio.to_thread(self.jobs.hasten, [*self._with_model])
+        await self.gateway.close_retired()
 
     async def settle(self, seconds: float) -> None:
         """Give pending jobs this long to finish. They are durable, so leaving loses nothing."""
@@ -228,6 +247,13 @@ class App:
             parts["store"], jobs = "unavailable", {"pending": 0, "failed": 0}
         well = "unavailable" not in parts.values() and not jobs["failed"]
         return {"status": "ok" if well else "degraded", "parts": parts, "jobs": jobs}
+
+    async def _follow_settings(self) -> None:
+        """Another process, or an editor, may change the file."""
+        while True:
+            await asyncio.sleep(Watch.SECONDS)
+            with suppress(StoreError):  # jobs keep their own times then
+                await self.reconfigure()
 
     def _listening(self) -> Listening:
         reminders = self.agenda.listener

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from contextlib import aclosing, closing
+from contextlib import closing
 
 from lyra.doctor.finding import Finding
 from lyra.llm.adapters import connect
@@ -11,12 +11,9 @@ from lyra.llm.embedded import EmbeddedBackend, choice
 from lyra.llm.embedded.source import Source
 from lyra.llm.embedder import Passage
 from lyra.llm.minilm import MiniLM
-from lyra.llm.protocol import Backend, BackendError, Message, Prompt, Sampling, Silent
+from lyra.llm.probe import DEADLINE_SECONDS, PROBE, probe
+from lyra.llm.protocol import Backend, BackendError, Silent
 from lyra.settings import EMBEDDED, BackendSettings, Settings
-
-DEADLINE_SECONDS = 120.0  # a server may have to load its model first
-PROBE = "Say hello."
-_PROMPT = Prompt((Message("user", PROBE),), Sampling(max_tokens=16))
 
 
 async def server(settings: BackendSettings, *, speaks: bool = False) -> Finding:
@@ -88,20 +85,13 @@ async def _remote_embedder(settings: BackendSettings, model: str | None) -> Find
 
 
 async def _try(backend: Backend, seconds: float) -> str:
-    try:
-        async with asyncio.timeout(seconds):
-            limits = await backend.limits()
-            started = time.monotonic()
-            async with aclosing(backend.stream(_PROMPT)) as events:
-                waits = [time.monotonic() - started async for _ in events]
-    except TimeoutError:
-        raise Silent(f"{backend.name} gave no whole answer in {seconds:g} s") from None
+    probed = await probe(backend, seconds)
     facts = [
-        backend.status().model,
-        f"context {limits.context:,}",
+        probed.model,
+        f"context {probed.limits.context:,}",
         "local" if backend.local else "cloud",
-        "small" if limits.small else "",
-        f"first token in {waits[0]:.2f} s",
+        "small" if probed.limits.small else "",
+        f"first token in {probed.seconds:.2f} s",
     ]
     return ", ".join(filter(None, facts))
 

@@ -46,7 +46,7 @@ class Dreamer:
         self._store = store
         self._jobs = jobs
         self._gateway = gateway
-        self._settings = settings
+        self.settings = settings
         self._now = now
         self._on_battery = on_battery
 
@@ -60,7 +60,7 @@ class Dreamer:
     def listen(self, heard: Heard) -> None:
         """Only live talk plans a dream, and each message puts it off. So silence costs nothing."""
         now = self._now(heard.account)
-        if self._settings.memory_enabled and now - heard.at < IDLE:
+        if self.settings.memory_enabled and now - heard.at < IDLE:
             with self.writing() as db:
                 if diary.choices(db, heard.account).enabled:
                     self._jobs.move(db, heard.account.id, JOB, "", now + IDLE)
@@ -75,7 +75,7 @@ class Dreamer:
         """With the thoughts that a model may word, those of the strongest drive first."""
         with self._store.read() as db:
             account = accounts.get(db, job.account_id)
-            if not (self._settings.memory_enabled and diary.choices(db, account).enabled):
+            if not (self.settings.memory_enabled and diary.choices(db, account).enabled):
                 return account, []
         now = self._now(account)
         with self._store.read() as db:
@@ -83,7 +83,7 @@ class Dreamer:
         drives = sorted(mood.DRIVES, key=levels.__getitem__, reverse=True)
         if done := [drive for drive in drives if self._satisfy(drive, account, now)]:
             selves.feel(self._store, account, dict.fromkeys(done, SATISFIED), now)
-        if not self._settings.roles[Role.SUMMARIES]:
+        if not self.settings.roles[Role.SUMMARIES]:
             return account, []
         with self._store.read() as db:
             waiting = [t for t in thoughts.read(db, account, settled=False) if not t.withheld]
@@ -140,7 +140,7 @@ class Dreamer:
             return False
         if made >= chosen.daily_calls:
             why = "today's calls are used up"
-        elif EMBEDDED in self._settings.roles[Role.SUMMARIES] and self._on_battery():
+        elif EMBEDDED in self.settings.roles[Role.SUMMARIES] and self._on_battery():
             why = "the machine is on battery"
         else:
             return True

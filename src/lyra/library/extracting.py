@@ -11,7 +11,7 @@ from lyra.errors import Conflict
 from lyra.language.claims import may_hold_facts
 from lyra.library import records
 from lyra.memory.facts.reader import MODEL_JOB
-from lyra.settings import Role, Settings
+from lyra.settings import BackendSettings, Role, Settings
 from lyra.store import Store
 from lyra.store.accounts import Account
 from lyra.store.jobs import Job, Jobs
@@ -35,9 +35,14 @@ class Extracting:
         self._store = store
         self._queue = queue
         self._clock = clock
+        self.settings = settings
+
+    @property
+    def _capable(self) -> dict[str, BackendSettings]:
+        settings = self.settings
         chain = settings.roles[Role.FACTS] if settings.memory_enabled else ()
         named = {name: settings.backends[name] for name in chain if name in settings.backends}
-        self._capable = {name: backend for name, backend in named.items() if not backend.small}
+        return {name: backend for name, backend in named.items() if not backend.small}
 
     def estimate(self, account: Account, import_id: str) -> Estimate:
         """Raises `Conflict` if no model may read it."""

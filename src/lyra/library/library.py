@@ -50,12 +50,12 @@ class Library:
         self.extracting = Extracting(store, jobs, settings, clock)
         self._facts = facts
         self._discard = discard
-        self._settings = settings
+        self.settings = settings
         self._clock = clock
 
     def clouds(self) -> list[str]:
         """The cloud backends that could be shown imported text."""
-        settings = self._settings
+        settings = self.settings
         used = {
             settings.embed_backend,
             *(name for chain in settings.roles.values() for name in chain),
@@ -67,7 +67,7 @@ class Library:
         ]
 
     def upload_path(self, import_id: str) -> Path:
-        return self._settings.home / "uploads" / import_id
+        return self.settings.home / "uploads" / import_id
 
     def new(
         self, name: str, tz: str, category: str | None, *, local_only: bool, uploaded: bool = False

@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Iterator, Mapping, Sequence
-from contextlib import aclosing
+from contextlib import aclosing, contextmanager
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -65,14 +66,47 @@ def _admit(backend: Backend, *, local_only: bool) -> None:
 
 class Gateway:
     def __init__(self, backends: Mapping[str, Backend], settings: Settings, clock: Clock) -> None:
-        self.backends = backends
-        self._roles = settings.roles
+        self._clock = clock
+        self._lanes: dict[str, Lane] = {}
+        self._holds: set[object] = set()
+        self._retired: dict[Lane, set[object]] = {}  # with the holds that may still need each
+        self.change(backends, settings)
+
+    def change(self, backends: Mapping[str, Backend], settings: Settings) -> None:
+        """Work that is under way goes on with the backends that it began with."""
         timeouts = {name: backend.timeout for name, backend in settings.backends.items()}
-        self._lanes = {name: Lane(b, timeouts.get(name), clock) for name, b in backends.items()}
+        lanes = {name: Lane(b, timeouts.get(name), self._clock) for name, b in backends.items()}
+        for name, lane in self._lanes.items():
+            if backends.get(name) is lane.backend:
+                lanes[name] = lane
+            else:
+                self._retired[lane] = set(self._holds)
+        self.backends, self._roles, self._lanes = backends, settings.roles, lanes
+
+    def pinned(self) -> "Gateway":
+        """A view that no later change reaches. Use it inside `held`."""
+        return copy(self)
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """No backend that is in service meanwhile is closed before this ends."""
+        self._holds.add(hold := object())
+        try:
+            yield
+        finally:
+            self._holds.remove(hold)
+
+    async def close_retired(self) -> None:
+        for lane in [lane for lane, holds in self._retired.items() if not holds & self._holds]:
+            if self._retired.pop(lane, None) is not None:
+                await lane.backend.close()
+
+    def status_of(self, name: str) -> Status:
+        return self._lanes[name].status()
 
     def status(self, role: Role) -> Status:
         statuses = [self._lanes[name].status() for name in self._roles[role]]
-        advice = "Set LLM_PRIMARY_URL to a model server, or unset LYRA_EMBEDDED_MODEL."
+        advice = "Add one in Settings, or set LLM_PRIMARY_URL to a model server."
         none = Status("unavailable", detail="No language model is set up.", advice=advice)
         return next((s for s in statuses if s.state != "unavailable"), [*statuses, none][0])
 
@@ -93,19 +127,20 @@ class Gateway:
     async def stream(self, role: Chain, build: Build) -> AsyncGenerator[Said, None]:
         """For someone who is waiting. Moves to the next backend only while nothing is said."""
         failures: list[BackendError] = []
-        for lane in self._chain(role, failures):
-            begun = False
-            try:
-                with lane.live():
-                    async with aclosing(_attempt(lane, build, failures)) as events:
-                        async for event in events:
-                            begun = True
-                            yield event
-                return
-            except BackendError as error:
-                if begun:
-                    raise
-                failures.append(error)
+        with self.held():
+            for lane in self._chain(role, failures):
+                begun = False
+                try:
+                    with lane.live():
+                        async with aclosing(_attempt(lane, build, failures)) as events:
+                            async for event in events:
+                                begun = True
+                                yield event
+                    return
+                except BackendError as error:
+                    if begun:
+                        raise
+                    failures.append(error)
         raise NoAnswer(failures)
 
     async def complete(
@@ -116,15 +151,16 @@ class Gateway:
         With `capable`, small models are passed over, and so are clouds if it is `local_only`.
         """
         failures: list[BackendError] = []
-        for lane in self._chain(role, failures):
-            try:
-                if capable and local_only and not lane.backend.local:
-                    continue
-                if capable and (await lane.backend.limits()).small:
-                    continue
-                return await lane.when_free(partial(_collected, lane, build))
-            except BackendError as error:
-                failures.append(error)
+        with self.held():
+            for lane in self._chain(role, failures):
+                try:
+                    if capable and local_only and not lane.backend.local:
+                        continue
+                    if capable and (await lane.backend.limits()).small:
+                        continue
+                    return await lane.when_free(partial(_collected, lane, build))
+                except BackendError as error:
+                    failures.append(error)
         if capable and not failures:
             raise NoCapableModel("no model that may do this is set up")
         raise NoAnswer(failures)
@@ -138,14 +174,14 @@ class Gateway:
         return await (work() if live else lane.when_free(work))
 
     async def close(self) -> None:
-        for backend in self.backends.values():
-            await backend.close()
+        for lane in [*self._lanes.values(), *self._retired]:
+            await lane.backend.close()
 
     def _chain(self, role: Chain, failures: list[BackendError]) -> Iterator[Lane]:
         """One that is cooling down is a last resort, and only if its failure cost no wait."""
         resting = []
-        for name in self._roles[role] if isinstance(role, Role) else role:
-            lane = self._lanes[name]
+        names = self._roles[role] if isinstance(role, Role) else role
+        for lane in [self._lanes[name] for name in names]:
             if (failure := lane.resting()) is None:
                 yield lane
                 continue

@@ -48,6 +48,7 @@ from lyra.server.routes import (
     session_search,
     sessions,
     settings,
+    transcript,
     upkeep,
     welcome,
 )
@@ -77,7 +78,7 @@ def create_app(lyra: App) -> FastAPI:
 
     # Closed until opened: a new family of routes goes in this list.
     families = (
-        *(relay, cortex, perceive, receipts, sessions, debug, page),
+        *(relay, cortex, perceive, receipts, sessions, debug, page, transcript),
         *(imports, rag, neomem, facts, recall, forget, browsing),
         *(reminders, agenda, calendars, channels, nudges),
         *(character, self_page, session_search),

@@ -1,7 +1,8 @@
-"""Settings, read once from the environment and Lyra's own env files."""
+"""Settings, read from the environment and Lyra's own env files."""
 
 import re
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -12,15 +13,42 @@ from lyra.clock import system_zone, zone
 from lyra.errors import ConfigError, InvalidInput
 from lyra.settings.backends import EMBEDDED, BackendSettings, Declared, read_backends
 from lyra.settings.database import read_database_url
+from lyra.settings.envfile import Stamp, stamp
 from lyra.settings.notes import read_notes
 from lyra.settings.roles import Role, named_in_roles, only_embeds, read_embedder, read_roles
-from lyra.settings.variables import Variables
+from lyra.settings.variables import Variables, parse_env
 
 __all__ = ["EMBEDDED", "BackendSettings", "Role", "Settings", "load_settings"]
 
 
 @dataclass(frozen=True)
+class Origin:
+    """Where settings came from, so that the home's file can be read again."""
+
+    home: Path
+    fixed: Variables  # the environment and --env-file, as they were at the start
+
+    @property
+    def file(self) -> Path:
+        return self.home / ".env"
+
+    def outside(self) -> Variables:
+        return deepcopy(self.fixed)
+
+    def load(self, text: str | None = None) -> "Settings":
+        """`text` stands in for the file."""
+        variables, seen = self.outside(), stamp(self.file)
+        if text is not None:
+            variables.add_values(parse_env(text, self.file))
+        elif self.file.is_file():
+            variables.add_file(self.file)
+        return _read(variables, self, seen)
+
+
+@dataclass(frozen=True)
 class Settings:
+    origin: Origin = field(repr=False, compare=False)
+    stamp: Stamp = field(repr=False, compare=False)  # of the home's file, before it was read
     home: Path
     cache: Path  # models, shared between homes
     tz: str
@@ -49,9 +77,10 @@ def load_settings(
     if env_file:
         variables.add_file(env_file)
     home = _folder(home or variables.text("LYRA_HOME") or platformdirs.user_data_dir("lyra", False))
-    if (home / ".env").is_file():
-        variables.add_file(home / ".env")
+    return Origin(home, variables).load()
 
+
+def _read(variables: Variables, origin: Origin, seen: Stamp) -> Settings:
     declared = Declared(variables)
     backends = read_backends(
         declared, {*named_in_roles(declared), *declared.listed_in("EMBED_LLM")}
@@ -64,7 +93,9 @@ def load_settings(
     embedded = (embedded_model or "").lower() != "none"
     roles = read_roles(declared, talkers, embedded=embedded)
     return Settings(
-        home=home,
+        origin=origin,
+        stamp=seen,
+        home=origin.home,
         cache=_folder(variables.text("LYRA_CACHE") or platformdirs.user_cache_dir("lyra", False)),
         tz=_zone(variables),
         database_url=read_database_url(variables),

@@ -26,7 +26,10 @@ class Variables:
         self._in_files: set[str] = set()
 
     def add_file(self, path: Path) -> None:
-        values = _filled(_read_env_file(path))
+        self.add_values(parse_env(read_env_text(path), path))
+
+    def add_values(self, in_a_file: Mapping[str, str]) -> None:
+        values = _filled(in_a_file)
         self._in_files.update(values)
         self._values |= {name: value for name, value in values.items() if name not in self._values}
 
@@ -69,7 +72,7 @@ def _filled(values: Mapping[str, str]) -> dict[str, str]:
     return {name: value.strip() for name, value in sorted(values.items()) if value.strip()}
 
 
-def _read_env_file(path: Path) -> dict[str, str]:
+def read_env_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_ENV_FILE_BYTES + 1)
@@ -79,7 +82,10 @@ def _read_env_file(path: Path) -> dict[str, str]:
         raise ConfigError(f"{path} is over {MAX_ENV_FILE_BYTES:,} bytes; is it an env file?")
 
     # Ctrl-Z ends files from some DOS tools.
-    text = re.sub(r"\r\n?", "\n", _decode(raw)).rstrip("\x1a")
+    return re.sub(r"\r\n?", "\n", _decode(raw)).rstrip("\x1a")
+
+
+def parse_env(text: str, path: Path) -> dict[str, str]:
     # "Copy as path" quotes a Windows path, whose backslashes would be read as escapes.
     text = _QUOTED_PATH.sub(lambda path: path[0].replace("\\", "\\\\"), text)
     values = {}

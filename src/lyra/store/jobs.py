@@ -135,6 +135,15 @@ class Jobs:
             ).all():
                 self.add(db, *work)
 
+    def retry(self, account_id: int) -> None:
+        """Let what has failed run now. Other jobs, such as reminders, keep their times."""
+        troubled = and_(jobs.c.account_id == account_id, jobs.c.error.is_not(None))
+        with self._store.write() as db:
+            self.lock(db)
+            gone = delete(jobs).where(troubled, jobs.c.state != "running")
+            for kind, key in db.execute(gone.returning(jobs.c.kind, jobs.c.key)).all():
+                self.add(db, account_id, kind, key)
+
     def counts(self) -> dict[str, int]:
         """`pending` is what is running or could run now; `retrying` has failed at least once."""
         due = and_(jobs.c.state == "waiting", jobs.c.run_at <= self._clock())

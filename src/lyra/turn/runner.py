@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from lyra.clock import Clock, localize
 from lyra.identity.modes import catalog, choices
 from lyra.llm.protocol import Finish, Text
-from lyra.memory import forgotten, journal, sessions
+from lyra.memory import branches, forgotten, journal, sessions
 from lyra.memory.journal import Journal, NewMessage
 from lyra.store import Store, accounts, items, new_id, traces
 from lyra.store.accounts import Account
@@ -21,7 +21,7 @@ from lyra.turn.opening import find_session, open_turn
 from lyra.turn.request import TurnRequest, checked_message
 from lyra.turn.sequence import run_parts, trace_of
 from lyra.turn.stale import count_messages, drew_on_forgotten, sources_of, without_forgotten
-from lyra.turn.unrecorded import Unrecorded
+from lyra.turn.unrecorded import Held, Unrecorded
 
 PRUNE_JOB = "prune"
 
@@ -33,7 +33,7 @@ class Runner:
         self._store = store
         self._jobs = jobs
         self._journal = journal
-        self._services = services
+        self.services = services
         self._clock = clock
         self._unrecorded = Unrecorded(store)
         self._sessions: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
@@ -44,17 +44,18 @@ class Runner:
         request = await asyncio.to_thread(self._screened, account, replace(request, message=said))
         session_id = await self._session_for(account, request)
         async with self._sessions.setdefault((account.id, session_id), asyncio.Lock()):
-            turn = await asyncio.to_thread(self._begin, account, session_id, request, emit)
-            emit(Started(session_id, turn.id))
-            if turn.answer.finish:  # a retry of what was answered already
-                given = self._services.listening.receipts_of
-                turn.noticed.receipts = await asyncio.to_thread(given, account, turn.message)
-                emit(Text(turn.answer.text))
-                return turn
-            try:
-                await run_parts(turn)
-            finally:
-                await asyncio.shield(asyncio.to_thread(self._end, turn))
+            with self.services.gateway.held():
+                turn = await asyncio.to_thread(self._begin, account, session_id, request, emit)
+                emit(Started(session_id, turn.id, turn.message, request.off_the_record))
+                if turn.answer.finish:  # a retry of what was answered already
+                    given = self.services.listening.receipts_of
+                    turn.noticed.receipts = await asyncio.to_thread(given, account, turn.message)
+                    emit(Text(turn.answer.text))
+                    return turn
+                try:
+                    await run_parts(turn)
+                finally:
+                    await asyncio.shield(asyncio.to_thread(self._end, turn))
         return turn
 
     async def reason(self, account: Account, request: TurnRequest, emit: Emit) -> TurnContext:
@@ -62,14 +63,29 @@ class Runner:
         said = replace(request.message, content=checked_message(request.message.content))
         request = replace(request, message=said, path="deep", off_the_record=True)
         session_id = sessions.checked_id(request.session_id or new_id())
-        turn = await asyncio.to_thread(self._begin, account, session_id, request, emit)
-        await run_parts(turn)
+        with self.services.gateway.held():
+            turn = await asyncio.to_thread(self._begin, account, session_id, request, emit)
+            await run_parts(turn)
         return turn
+
+    async def switch(self, account: Account, session_id: str, message_id: str) -> None:
+        """Go over to another version of a message, once no reply is under way."""
+
+        def go() -> None:
+            with self._store.write() as db:
+                branches.switch(db, self._journal, account, session_id, message_id)
+
+        async with self._sessions.setdefault((account.id, session_id), asyncio.Lock()):
+            await asyncio.to_thread(go)
+
+    def unrecorded(self, account: Account, session_id: str) -> list[Held]:
+        """What was said off the record, as far as this process still holds it."""
+        return self._unrecorded.held(account, session_id)
 
     def zone(self, account: Account, sent: str | None) -> str:
         if sent:
             localize(self._clock(), sent)
-        return accounts.last_zone(self._store, account, sent) or self._services.settings.tz
+        return accounts.last_zone(self._store, account, sent) or self.services.settings.tz
 
     def _screened(self, account: Account, request: TurnRequest) -> TurnRequest:
         if request.session_id:
@@ -130,7 +146,7 @@ class Runner:
             message=opening.message,
             history=opening.history,
             local_only=opening.local_only,
-            services=self._services,
+            services=self.services,
             emit=emit,
             answer=answer,
             stored=stored,
@@ -142,7 +158,12 @@ class Runner:
         local_only = any((*made_from, turn.composed and turn.composed.from_local_only))
         if turn.request.off_the_record:
             self._unrecorded.keep(
-                account, turn.message, answer.text, sources_of(turn), local_only=local_only
+                account,
+                turn.message,
+                answer,
+                sources_of(turn),
+                local_only=local_only,
+                cloud=turn.trace.cloud,
             )
             return
         with self._store.write() as db:
@@ -184,7 +205,7 @@ class Runner:
             )
             traces.save(db, account.id, record)
             if shown := turn.composed and turn.composed.summary:
-                self._services.intake.note_shown(db, account, turn.message.session_id, shown)
+                self.services.intake.note_shown(db, account, turn.message.session_id, shown)
             self._jobs.add(db, account.id, PRUNE_JOB, at=now + timedelta(days=1))
 
 

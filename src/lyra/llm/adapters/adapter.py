@@ -9,6 +9,7 @@ from lyra.llm.adapters.address import Address
 from lyra.llm.adapters.failures import unsupported
 from lyra.llm.adapters.http import Http
 from lyra.llm.adapters.shaping import Systems
+from lyra.llm.adapters.values import dig, objects, text
 from lyra.llm.protocol import Event, Prompt, Sampling
 from lyra.settings import BackendSettings
 
@@ -50,6 +51,10 @@ class Adapter(ABC):
     @abstractmethod
     def stream(self, prompt: Prompt, model: Model) -> AsyncGenerator[Event, None]:
         """Ends with `Finish` only if the server said that it had finished."""
+
+    async def models(self) -> list[str]:
+        listed = await self.http.fetch(f"{self.address.api}/models")
+        return [text(entry.get("id")) for entry in objects(dig(listed, "data"))]
 
     async def embed(self, model: str | None, texts: Sequence[str]) -> list[list[float]]:
         raise unsupported(self.settings.name, "embeddings")

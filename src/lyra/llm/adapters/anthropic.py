@@ -47,6 +47,10 @@ class Anthropic(Adapter):
         usual = 0 if self.settings.local else CONTEXT
         return Model(model, count(dig(told, "max_input_tokens")) or usual)
 
+    async def models(self) -> list[str]:
+        self.http.headers["anthropic-version"] = VERSION
+        return await super().models()
+
     async def stream(self, prompt: Prompt, model: Model) -> AsyncGenerator[Event, None]:
         while True:
             reply = _Reply()

@@ -54,6 +54,10 @@ class Ollama(Adapter):
             vision=can is None or "vision" in can,
         )
 
+    async def models(self) -> list[str]:
+        listed = await self.http.fetch(self._route("tags"))
+        return [text(entry.get("name")) for entry in objects(dig(listed, "models"))]
+
     async def _find(self) -> tuple[str, Any]:
         if name := self.settings.model:
             with _pull_advice(name):

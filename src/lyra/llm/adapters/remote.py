@@ -32,6 +32,7 @@ LOCAL_CONTEXT = 4096
 CLOUD_CONTEXT = 32_768
 SMALL_PARAMETERS = 2_900_000_000
 EMBED_BATCH = 128
+MAX_LISTED = 1000
 _ADAPTERS: dict[str, type[Adapter]] = {
     "openai": OpenAI,
     "llamacpp": LlamaCpp,
@@ -102,6 +103,12 @@ class RemoteBackend:
                 adapter, batch = await self._detect(), texts[start : start + EMBED_BATCH]
                 found += await adapter.embed(model or self._settings.model, batch)
         return found
+
+    async def models(self) -> list[str]:
+        """The names that the server lists."""
+        with self._explained(chat=False):
+            names = await (await self._detect()).models()
+        return sorted({well_formed(name) for name in names if name})[:MAX_LISTED]
 
     async def close(self) -> None:
         await self._http.close()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 LARGE = "Qwen/Qwen3-4B-GGUF:Q4_K_M"
 STARTER = "HuggingFaceTB/SmolLM2-360M-Instruct"
+DOWNLOAD_BYTES = {STARTER: 724_000_000, LARGE: 2_500_000_000}
 LARGE_CORES = 4
 # Firmware and built-in graphics keep up to 2 GiB of a "16 GB" machine from the system.
 LARGE_MEMORY = 14 * 2**30

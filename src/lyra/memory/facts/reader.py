@@ -51,7 +51,7 @@ class Reader:
         self._facts = facts
         self._gateway = gateway
         self._embed = embed
-        self._settings = settings
+        self.settings = settings
         self._clock = clock
 
     def claims(self, text: str, today: date) -> list[Claim]:
@@ -92,7 +92,7 @@ class Reader:
                 return account, journal.find(db, account, job.key), privacy.any_local(db, [job.key])
 
         account, entry, local_only = await asyncio.to_thread(look)
-        if entry is None or not entry.active or not self._settings.memory_enabled:
+        if entry is None or not entry.active or not self.settings.memory_enabled:
             return
 
         def wanted(db: Connection) -> bool:
@@ -170,7 +170,7 @@ class Reader:
     def _by_code(self, account: Account, entries: Sequence[Entry]) -> None:
         if not entries:
             return
-        enabled = self._settings.memory_enabled
+        enabled = self.settings.memory_enabled
         read = [
             (e, self.claims(e.content, localize(e.at, e.tz).date()) if enabled else [])
             for e in entries
@@ -187,7 +187,7 @@ class Reader:
                     change = self._facts.learn(db, account, scope, claim, source)
                     if change and live:
                         self._report(db, account, change, entry.id)
-                asks_model = enabled and live and self._settings.roles[Role.FACTS]
+                asks_model = enabled and live and self.settings.roles[Role.FACTS]
                 if asks_model and may_hold_facts(entry.content):
                     self._jobs.add(db, account.id, MODEL_JOB, entry.id)
 

@@ -56,7 +56,7 @@ class Submissions:
         self._jobs = jobs
         self._facts = facts
         self._reader = reader
-        self._settings = settings
+        self.settings = settings
         self._clock = clock
 
     def verbatim(
@@ -98,7 +98,7 @@ class Submissions:
         return Outcome(changes)
 
     async def run(self, job: Job) -> timedelta | None:
-        if not self._settings.memory_enabled:
+        if not self.settings.memory_enabled:
             return timedelta(days=1)
         await self._by_model(job.key)
         return None
@@ -121,7 +121,7 @@ class Submissions:
         self, account: Account, scope: Scope, said: Sequence[Said], source: Source, guidance: str
     ) -> tuple[list[Change], list[str]]:
         read = [(each, self._reader.claims(each.text, source.said_at.date())) for each in said]
-        for_model = _joined(said) if self._settings.roles[Role.FACTS] else []
+        for_model = _joined(said) if self.settings.roles[Role.FACTS] else []
         changes: list[Change] = []
         waiting = [new_id() for _ in for_model]
         # Due only once this request can no longer be at work on it.
@@ -155,7 +155,7 @@ class Submissions:
                 if row is None:
                     return None
                 account, options = accounts.get(db, row.account_id), dict(row.options)
-            tz = accounts.last_zone(self._store, account, None) or self._settings.tz
+            tz = accounts.last_zone(self._store, account, None) or self.settings.tz
             guidance = options.pop("guidance")
             scope = Scope(row.user_id, row.agent_id, row.run_id, options["actor"] or "")
             source = Source("model", localize(row.at, tz), **options)

@@ -46,7 +46,7 @@ class Intake:
         self._jobs = jobs
         self._journal = journal
         self._gateway = gateway
-        self._has_model = bool(settings.roles[Role.SUMMARIES])
+        self.settings = settings
 
     def earlier(self, account: Account, session_id: str, message_id: str) -> Earlier | None:
         """For the turn that answers this message. None if the journal does not hold it."""
@@ -70,7 +70,7 @@ class Intake:
                 self._jobs.add(db, account.id, JOB, key)
 
         found, key = await asyncio.to_thread(self._overview, account, session_id)
-        if found.complete or not self._has_model:
+        if found.complete or not self.settings.roles[Role.SUMMARIES]:
             return found
         await asyncio.to_thread(ask, key)
         with suppress(TimeoutError):
