@@ -55,7 +55,7 @@ def remind(
 
 def _set(app: "App", text: str, at: str | None, repeat: str | None, now: datetime) -> None:
     from lyra.agenda.reminders import wording
-    from lyra.cli.requests import reminders_in
+    from lyra.agenda.reminders.typed import reminders_in
 
     asked, lines = reminders_in(text, at, repeat, now), []
     with app.store.write() as db:
@@ -73,7 +73,7 @@ def _set(app: "App", text: str, at: str | None, repeat: str | None, now: datetim
 
 def _change(app: "App", act: str, which: str, at: str | None, now: datetime) -> None:
     from lyra.agenda.reminders import book, wording
-    from lyra.cli.requests import snoozed_until, without_time
+    from lyra.agenda.reminders.typed import snoozed_until, without_time
 
     keeper = app.agenda.reminders
     which, when = without_time(which, at, now) if act == "snooze" else (which, None)

@@ -48,6 +48,7 @@ from lyra.server.routes import (
     session_search,
     sessions,
     settings,
+    today,
     transcript,
     upkeep,
     welcome,
@@ -80,7 +81,7 @@ def create_app(lyra: App) -> FastAPI:
     families = (
         *(relay, cortex, perceive, receipts, sessions, debug, page, transcript),
         *(imports, rag, neomem, facts, recall, forget, browsing),
-        *(reminders, agenda, calendars, channels, nudges),
+        *(reminders, agenda, calendars, channels, nudges, today),
         *(character, self_page, session_search),
         dream,
         ratings,

@@ -17,8 +17,8 @@ _HEADERS = {
     # Nothing from outside: a remote image in a reply would carry memories away in its address.
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
-        "connect-src 'self'; font-src 'self'; manifest-src 'self'; base-uri 'none'; "
-        "form-action 'self'; frame-ancestors 'none'"
+        "connect-src 'self'; font-src 'self'; manifest-src 'self'; worker-src 'self'; "
+        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
@@ -43,6 +43,8 @@ class Envelope:
                 status = message["status"]
                 caching = "no-cache" if path.startswith("/ui/") else "no-store"
                 extra = {"X-Request-ID": this, "Cache-Control": caching}
+                if path == "/ui/worker.js":  # it stands in for `/` while Lyra is out of reach
+                    extra["Service-Worker-Allowed"] = "/"
                 MutableHeaders(scope=message).update(_HEADERS | extra)
             await send(message)
 

@@ -1,7 +1,8 @@
 """The reminders as an ICS feed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
@@ -13,11 +14,12 @@ from lyra.agenda.overview import USUAL_LENGTH
 from lyra.agenda.reminders import book, repeats
 from lyra.agenda.reminders.shapes import Reminder
 from lyra.clock import localize
+from lyra.errors import InvalidInput
 from lyra.store.accounts import Account
 from lyra.store.schema import reminders
 
 if TYPE_CHECKING:
-    from icalendar import Event, Timezone
+    from icalendar import Calendar, Event, Timezone
 
 HISTORY = timedelta(days=90)  # for which an appointment that took place stays
 YEARS_OF_ZONES = 20
@@ -26,13 +28,29 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 
 def write(db: Connection, account: Account, now: datetime, *, by_link: bool) -> bytes:
     """A link is often read by a cloud, so it gives neither quotes nor what is local only."""
-    from icalendar import Calendar
-
     r = reminders.c
     took_place = (
         (r.status == "done") & (r.kind == "appointment") & r.due.between(now - HISTORY, now)
     )
     dated = book.where(db, account, r.due.is_not(None), (r.status == "open") | took_place)
+    calendar = _calendar(account, dated, now, by_link=by_link)
+    calendar.add("x-wr-calname", "Lyra")
+    calendar.add("x-published-ttl", "PT1H")
+    return bytes(calendar.to_ical())
+
+
+def write_one(account: Account, reminder: Reminder, now: datetime) -> bytes:
+    """Unnamed, so that an app adds it to a calendar and does not start a new one."""
+    if not reminder.due:
+        raise InvalidInput("That reminder has no date, so it cannot go in a calendar.")
+    return bytes(_calendar(account, [replace(reminder, quote="")], now, by_link=False).to_ical())
+
+
+def _calendar(
+    account: Account, dated: Sequence[Reminder], now: datetime, *, by_link: bool
+) -> "Calendar":
+    from icalendar import Calendar
+
     events, years = [], dict[ZoneInfo, list[int]]()
     for reminder in dated:
         if reminder.due and not (by_link and reminder.local_only):
@@ -49,12 +67,10 @@ def write(db: Connection, account: Account, now: datetime, *, by_link: bool) -> 
     calendar = Calendar()
     calendar.add("version", "2.0")
     calendar.add("prodid", "-//Lyra//Reminders//EN")
-    calendar.add("x-wr-calname", "Lyra")
-    calendar.add("x-published-ttl", "PT1H")
     for zone, used in years.items():
         calendar.add_component(_timezone(zone, min(used) - 1, max(used) + YEARS_OF_ZONES))
     calendar.subcomponents += events
-    return bytes(calendar.to_ical())
+    return calendar
 
 
 def _event(reminder: Reminder, start: date, rule: str | None) -> "Event":

@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from lyra.agenda import inbox
+from lyra.agenda import inbox, preferences
 from lyra.agenda.delivery import answers
 from lyra.server.access import Lyra, Who
 from lyra.server.shapes import Time
@@ -18,6 +18,7 @@ class Nudge(BaseModel):
     reminder_id: str | None
     text: str
     at: Time
+    discreet: bool  # a notification must not say what it is about
 
 
 @router.get("")
@@ -25,10 +26,14 @@ def unread(lyra: Lyra, account: Who) -> list[Nudge]:
     """Newest first: one for each reminder, and the last briefing."""
     with lyra.store.read() as db:
         found = inbox.where(db, account, ~schema.inbox.c.read, limit=MOST)
+        discreet = bool(found) and preferences.load(db, account).discreet
     latest: dict[str | None, inbox.Item] = {}
     for item in found:
         latest.setdefault(item.reminder_id, item)
-    return [Nudge.model_validate(vars(item)) for item in latest.values()]
+    return [
+        Nudge.model_validate(vars(item) | {"discreet": discreet or item.local_only})
+        for item in latest.values()
+    ]
 
 
 @router.post("/{item_id}/{action}")

@@ -1,3 +1,4 @@
+import { alerts } from "./alerts.js";
 import { get, path, post } from "./http.js";
 import { Store } from "./store.js";
 
@@ -16,7 +17,10 @@ class Nudges extends Store {
     clearTimeout(this.#timer);
     const items = await get("/api/ui/nudges").catch(() => null);
     if (mine !== this.#asked) return; // an older answer would bring a card back
-    if (items && JSON.stringify(items) !== JSON.stringify(this.items)) this.update({ items });
+    if (items && JSON.stringify(items) !== JSON.stringify(this.items)) {
+      alerts.announce(items, this.items).catch((failure) => console.warn(`No notification: ${failure.message}`));
+      this.update({ items });
+    }
     this.#timer = setTimeout(() => this.poll(), items ? POLL_MS : OFFLINE_MS);
   }
 
