@@ -127,11 +127,10 @@ def test_a_phone_has_a_drawer_and_never_scrolls_sideways(visit, server, model):
     chat = visit(server, **PHONE)
     expect(chat.box).to_be_visible()
     expect(chat.sidebar).to_be_hidden()
-    chat.button("Show chats").tap()
+    chat.button("Show menu").tap()
     chat.open("Packing")
     expect(chat.sidebar).to_be_hidden()
     expect(chat.replies).to_contain_text("socks")
     chat.say("y" * 300)
     expect(chat.replies.last).to_be_in_viewport()
-    for selector in ("html", ".scroller"):
-        assert chat.page.locator(selector).evaluate("box => box.scrollWidth") <= 375
+    chat.audit()

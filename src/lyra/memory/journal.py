@@ -169,7 +169,8 @@ class Journal:
         while at and not at.active:
             revived.insert(0, at)
             at = find(db, account, at.parent_id) if at.parent_id else None
-        start = at.position + 1 if at else 0
+        # Not from `at`, which is also None where a parent was forgotten.
+        start = revived[0].position if revived else entry.position + 1
         self.rewind(db, account, entry.session_id, start)
         if revived:
             these = messages.c.id.in_([e.id for e in revived])

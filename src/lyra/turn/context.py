@@ -34,6 +34,8 @@ class Started:
 
     session_id: str
     turn_id: str
+    message: Entry
+    off_the_record: bool
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Quoting:
     """The memories that the reply draws on."""
 
     memories: Sequence[Memory]
+    cloud: bool = False  # whether the turn has used one so far
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,7 @@ async def consult(turn: TurnContext, role: Role, brief_for: Callable[[Limits], B
 
     def build(limits: Limits) -> Prompt:
         built.append((assemble(turn, limits, brief_for(limits)), limits))
+        turn.trace.note_prompt(built[-1][0].prompt, limits)
         return built[-1][0].prompt
 
     step.details["calls"] = step.details.get("calls", 0) + 1

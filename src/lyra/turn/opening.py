@@ -8,7 +8,7 @@ from itertools import groupby
 
 from sqlalchemy import Connection
 
-from lyra.memory import continuation, journal, privacy, sessions
+from lyra.memory import branches, continuation, journal, privacy, sessions
 from lyra.memory.journal import Entry, Journal, NewMessage
 from lyra.store.accounts import Account
 from lyra.turn.request import Said, TurnRequest
@@ -61,7 +61,15 @@ def open_turn(
     talk = _talk(request)
     pairs = [(said.role, said.content) for said in talk]
     stored = journal.branch(db, account, session_id, last=3)
-    if len(talk) > 1:
+    resume: Entry | None
+    was_local = False
+    if request.replaces:
+        old = branches.said(db, account, session_id, request.replaces)
+        resume = old if old.content == request.message.content else None
+        known, was_local = int(resume is not None), old.local_only
+        if not resume:
+            log.rewind(db, account, session_id, old.position)
+    elif len(talk) > 1:
         meeting = continuation.meet(db, account, pairs, session_id, now)
         known, resume = (meeting.known, meeting.entry) if meeting else (0, None)
     else:
@@ -79,6 +87,7 @@ def open_turn(
         copies = local_copies(db, account, pairs[known:])
         # With no id for the chat, a regeneration cannot be told from the same words typed anew.
         copies[-1] &= request.earlier is not None and not request.session_id
+        copies[-1] |= was_local
         new = [
             NewMessage(role=s.role, content=s.content, name=s.name, at=now, tz=tz, local_only=local)
             for s, local in zip(talk[known:], copies, strict=True)

@@ -35,6 +35,7 @@ class TurnRequest:
     earlier: Sequence[Said] | None = None  # re-sent history; None from a client that keeps none
     sends_all: bool = False  # the client is known to re-send its history, so none means a start
     retry: bool = False  # the client says that it has sent this before
+    replaces: str | None = None  # the id of a message to edit, or with its words, to answer anew
     unfinished: str = ""  # a reply to go on with
     instructions: str = ""  # the client's system prompt
     options: Prompt = field(default_factory=lambda: Prompt(()))  # sampling, tools and schema

@@ -51,5 +51,6 @@ def trace_of(turn: TurnContext) -> dict[str, Any]:
         "mode": turn.mode.id,
         "manner": rating.manner_of(turn),
         "trial": trials.outcome(turn),
+        "cloud": turn.trace.cloud,
         "steps": turn.trace.as_json(),
     }

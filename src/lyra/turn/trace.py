@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from lyra.errors import LyraError
+from lyra.llm.protocol import Limits, Prompt
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +25,11 @@ class Step:
 @dataclass
 class Trace:
     steps: list[Step] = field(default_factory=list)
+    cloud: bool = False  # some text left for one, whether or not it answered
+
+    def note_prompt(self, prompt: Prompt, limits: Limits) -> None:
+        """The gateway sends every prompt that is built, unless it is local only."""
+        self.cloud |= not (limits.local or any(m.local_only for m in prompt.messages))
 
     @property
     def current(self) -> Step:

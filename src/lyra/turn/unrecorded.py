@@ -4,16 +4,18 @@ import re
 import threading
 from collections import OrderedDict
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import pairwise
 
 from sqlalchemy import Connection
 
+from lyra.errors import Conflict
 from lyra.memory import forgotten, journal, sessions
 from lyra.memory.journal import Entry
 from lyra.store import Store, new_id
 from lyra.store.accounts import Account
+from lyra.turn.answer import Answer
 from lyra.turn.opening import HISTORY, Opening, local_copies
 from lyra.turn.request import Said, TurnRequest
 from lyra.turn.stale import Sources, any_gone
@@ -35,6 +37,11 @@ _ASKS = re.compile(
 )
 
 
+@dataclass(frozen=True, kw_only=True)
+class Held(Entry):
+    cloud: bool = False  # a reply that used one
+
+
 def asks_for_it(message: str) -> bool:
     return bool(_ASKS.match(" ".join(message[:200].split())))
 
@@ -53,7 +60,7 @@ class Unrecorded:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._lock = threading.Lock()
-        self._talks: OrderedDict[tuple[int, str], list[Entry]] = OrderedDict()
+        self._talks: OrderedDict[tuple[int, str], list[Held]] = OrderedDict()
         # For each talk, by the id of a reply: queries that find what the reply drew on.
         self._sources: dict[tuple[int, str], dict[str, Sources]] = {}
 
@@ -75,16 +82,24 @@ class Unrecorded:
             forgotten.keep(self._store, db, account, [_mark(account, request.session_id)])
         return request.session_id
 
+    def held(self, account: Account, session_id: str) -> list[Held]:
+        with self._lock:
+            return [*self._talks.get((account.id, session_id), [])]
+
     def open(
         self, account: Account, session_id: str, request: TurnRequest, now: datetime, tz: str
     ) -> Opening:
         with self._lock:
             held = self._talks.get((account.id, session_id), [])
             sources = self._sources.get((account.id, session_id), {})
+            # Once something local only is in the talk, what follows may repeat it.
+            was_local = any(entry.local_only for entry in held if entry.role == "user")
+            if request.replaces:
+                held = self._talks[account.id, session_id] = _before(held, request.replaces)
         talk = [*(request.earlier or ()), request.message]
         with self._store.read() as db:
             session = sessions.find(db, account, session_id)
-            local_only = request.local_only or bool(session and session.local_only)
+            local_only = was_local or request.local_only or bool(session and session.local_only)
             copies = local_copies(db, account, [(said.role, said.content) for said in talk])
             stale = {e.id: e.content for e in held if any_gone(db, sources.get(e.id, ()))}
             # What was said before it went off the record, or else the client's own history.
@@ -93,8 +108,6 @@ class Unrecorded:
                 if request.earlier
                 else [*journal.branch(db, account, session_id, HISTORY), *held]
             )
-        # Once something local only is in the talk, what follows may repeat it.
-        local_only |= any(entry.local_only for entry in held if entry.role == "user")
         private = {entry.content.strip() for entry in held if entry.local_only}
         start = before[-1].position + 1 if before else 0
         *history, message = before + [
@@ -116,12 +129,20 @@ class Unrecorded:
         return Opening(message, history[-HISTORY:], local_only, None)
 
     def keep(
-        self, account: Account, message: Entry, reply: str, sources: Sources, *, local_only: bool
+        self,
+        account: Account,
+        message: Entry,
+        reply: Answer,
+        sources: Sources,
+        *,
+        local_only: bool,
+        cloud: bool,
     ) -> None:
-        new = [message]
-        if reply:
-            said = replace(message, id=new_id(), role="assistant", content=reply, name=None)
-            new.append(replace(said, position=message.position + 1, local_only=local_only))
+        new = [Held(**vars(message))]
+        if reply.text:
+            said = replace(new[0], id=new_id(), role="assistant", content=reply.text, name=None)
+            said = replace(said, position=message.position + 1, cut=reply.cut)
+            new.append(replace(said, local_only=local_only, cloud=cloud))
         with self._lock:
             talk = [*self._talks.pop((account.id, message.session_id), []), *new][-HISTORY:]
             while len(talk) > len(new) and sum(len(e.content) for e in talk) > MOST_CHARS:
@@ -150,6 +171,16 @@ class Unrecorded:
         digests = {journal.digest(account, "user", text) for text in asked}
         with self._store.read() as db:
             return digests == set(forgotten.stored_copies(db, account, digests))
+
+
+def _before(held: Sequence[Held], message_id: str) -> list[Held]:
+    for index, entry in enumerate(held):
+        if entry.id == message_id and entry.role == "user":
+            return [*held[:index]]
+    raise Conflict(
+        "Off the record, only what was said off the record can be changed, "
+        "and only until Lyra restarts. Send it as a new message."
+    )
 
 
 def _exchanges(talk: Sequence[Said | Entry]) -> set[tuple[str, str]]:

@@ -31,6 +31,9 @@ async def _long_term(turn: TurnContext) -> None:
         ]
     asked = max((i for i, e in enumerate(turn.history) if e.role == "user"), default=0)
     last = turn.history[asked : asked + 2]
+    private = turn.local_only or any(e.local_only for e in (*last, turn.message))
+    if embedder := turn.services.gateway.backends.get(turn.services.settings.embed_backend or ""):
+        turn.trace.cloud |= not (embedder.local or private)
     found = await turn.services.recall.search(
         turn.account,
         turn.message.content,
@@ -39,7 +42,7 @@ async def _long_term(turn: TurnContext) -> None:
         earlier=[entry.content for entry in last],
         favoured=[ref for outcome in turn.noticed.outcomes for ref in outcome.favoured],
         without=[turn.message.id],
-        local_only=turn.local_only or any(e.local_only for e in (*last, turn.message)),
+        local_only=private,
     )
     turn.recalled = [memory for memory in found.memories if memory.relevant]
     turn.trace.current.degraded = found.degraded

@@ -64,7 +64,7 @@ def _give(turn: TurnContext, outcome: Outcome) -> None:
 
 def _give_draft(turn: TurnContext, draft: Thought) -> None:
     turn.answer, turn.used = Answer(draft.text, finish=Finish()), draft.sources
-    turn.emit(Quoting(turn.used))
+    turn.emit(Quoting(turn.used, turn.trace.cloud))
     turn.emit(Text(draft.text))
 
 
@@ -85,6 +85,7 @@ async def _stream(turn: TurnContext, *, held: bool) -> None:
         if turn.compose_for is None:
             raise BackendError("the prompt could not be composed")
         built.append(turn.compose_for(limits))
+        turn.trace.note_prompt(built[-1].prompt, limits)
         return built[-1].prompt
 
     mouths = turn.trial.mouths if turn.trial else Role.SPEAK
@@ -95,7 +96,7 @@ async def _stream(turn: TurnContext, *, held: bool) -> None:
                 step.degraded = "; ".join(event.setbacks) or None
                 drawn = (*(turn.draft.sources if turn.draft else ()), *built[-1].used)
                 turn.composed, turn.used = built[-1], [*{m.item.ref: m for m in drawn}.values()]
-                turn.emit(Quoting(turn.used))
+                turn.emit(Quoting(turn.used, turn.trace.cloud))
             elif (news := answer.take(event)) and not held:
                 turn.emit(news)
     if answer.finish and answer.finish.usage:
@@ -116,5 +117,5 @@ def _say_so(turn: TurnContext, cause: str) -> None:
         notice += "\n\n" + render("no_model_memories", quotes=quotes)
     notice = "\n\n".join([*turn.noticed.news, notice])
     turn.answer.notice = notice
-    turn.emit(Quoting(turn.used))
+    turn.emit(Quoting(turn.used, turn.trace.cloud))
     turn.emit(Text(notice))

@@ -7,7 +7,7 @@ const SAFE_LINK = /^(?:https?:\/\/|mailto:)/i;
 
 const ALLOWED = {
   ALLOWED_TAGS: "a blockquote br code em h1 h2 h3 h4 h5 h6 hr li ol p pre s strong table tbody td th thead tr ul".split(" "),
-  ALLOWED_ATTR: ["align", "href", "start"],
+  ALLOWED_ATTR: ["align", "class", "href", "start"], // the only class made is a code block's language-…
   ALLOW_ARIA_ATTR: false,
   ALLOW_DATA_ATTR: false,
   RETURN_DOM_FRAGMENT: true,

@@ -1,5 +1,8 @@
 import { formatBytes } from "../lib/format.js";
 import { html } from "../lib/preact.js";
+import { link } from "../lib/route.js";
+
+const toSettings = (label) => html`<a href=${link(["settings", "models"])}>${label}</a>`;
 
 /** Says nothing while all is well with a full-size model. */
 export function ModelBanner({ status: { model, embedder, error } }) {
@@ -11,7 +14,7 @@ export function ModelBanner({ status: { model, embedder, error } }) {
 
 function modelBanner(model) {
   if (model.state === "loading") return loading(model, "the language model", model.advice);
-  if (model.state === "unavailable") return warning("No language model", model.detail, model.advice);
+  if (model.state === "unavailable") return warning("No language model", model.detail, html`${toSettings("Set up a model")} ${model.advice}`);
   if (!model.starter) return null;
   return html`
     <details class="banner starter">
@@ -20,7 +23,7 @@ function modelBanner(model) {
         <span class="more">Get a better one</span>
       </summary>
       <p>${model.detail}</p>
-      <p>${model.advice}</p>
+      <p>${toSettings("Choose a model")} ${model.advice}</p>
     </details>
   `;
 }
@@ -32,7 +35,7 @@ function embedderBanner(embedder) {
   return html`
     <details class="banner">
       <summary><strong>Recall is by keyword only.</strong> <span class="more">Why?</span></summary>
-      <p>${embedder.detail} ${embedder.advice}</p>
+      <p>${embedder.detail} ${embedder.advice} ${toSettings("Model settings")}</p>
     </details>
   `;
 }

@@ -24,9 +24,11 @@ export function Chat({ conversation, position, starter }) {
   } else if (phase === "unloaded") {
     body = html`
       <div class="scroller centred">
-        <${Problem} onRetry=${() => conversation.load()}>This chat could not be opened. ${error}<//>
+        <${Problem} onRetry=${conversation.retry}>This chat could not be opened. ${error}<//>
       </div>
     `;
+  } else if (conversation.switches.sealed) {
+    body = html`<div class="scroller centred"><p class="hint">This chat was off the record, and nothing of it is left.</p></div>`;
   } else {
     body = html`<div class="scroller centred">${phase !== "loading" && html`<${Welcome} onPick=${suggest} />`}</div>`;
   }

@@ -1,23 +1,28 @@
 import { titleOf } from "../../lib/format.js";
-import { html, useLayoutEffect, useState } from "../../lib/preact.js";
-import { chatLink, route } from "../../lib/route.js";
+import { html, useEffect, useLayoutEffect, useState } from "../../lib/preact.js";
+import { chatLink, link, route } from "../../lib/route.js";
 import { status } from "../../lib/status.js";
 import { useStore } from "../../lib/store.js";
 import { ModelBanner } from "../../shell/ModelBanner.js";
 import { Page } from "../../shell/Page.js";
+import { needsWelcome } from "../welcome/needed.js";
 import { Chat } from "./Chat.js";
 import { Conversation } from "./conversation.js";
+import { Mood } from "./Mood.js";
 import { sessions } from "./sessions.js";
 
 export function ChatView({ parts, query }) {
   const sessionId = parts[0] || null;
-  const [conversation, setConversation] = useState(() => Conversation.open(sessionId));
+  const position = /^\d{1,9}$/.test(query.at) ? Number(query.at) : null;
+  const [conversation, setConversation] = useState(() => Conversation.open(sessionId, position));
   useStore(conversation);
   useStore(sessions);
   useStore(status);
 
   useLayoutEffect(() => {
-    if (sessionId !== conversation.id) setConversation(Conversation.open(sessionId));
+    const inView = position === null || conversation.messages.some((message) => message.position === position);
+    if (sessionId !== conversation.id) setConversation(Conversation.open(sessionId, position));
+    else if (sessionId && !inView && conversation.phase === "idle") conversation.load(position);
   }, [parts]);
 
   // A new chat gets its id with the first message.
@@ -25,11 +30,27 @@ export function ChatView({ parts, query }) {
     if (conversation.id && !sessionId) route.replace(chatLink(conversation.id));
   }, [conversation.id]);
 
-  const listed = sessions.items.find((session) => session.id === conversation.id);
+  // Out of the address at once, or a reload would put it back over what was typed since.
+  useLayoutEffect(() => {
+    if (!query.draft || sessionId || conversation.id) return;
+    conversation.setDraft(query.draft);
+    route.replace(chatLink(null));
+  }, [conversation, query.draft]);
+
+  useEffect(() => {
+    let open = true;
+    const untouched = () => open && !conversation.id && !conversation.draft && !conversation.busy;
+    if (untouched()) needsWelcome().then((needed) => needed && untouched() && route.replace(link(["welcome"])));
+    return () => (open = false);
+  }, [conversation]);
+
+  const { stored, sealed } = conversation.switches;
+  let title = conversation.id ? titleOf(sessions.items.find(({ id }) => id === conversation.id) ?? conversation) : "New chat";
+  if (sealed && !stored) title = "Off the record";
   return html`
-    <${Page} title=${conversation.id ? titleOf(listed ?? conversation) : "New chat"} bare>
+    <${Page} title=${title} actions=${html`<${Mood} turns=${conversation.turns} />`} bare>
       <${ModelBanner} status=${status} />
-      <${Chat} conversation=${conversation} position=${query.at ? Number(query.at) : null} starter=${!!status.model?.starter} />
+      <${Chat} conversation=${conversation} position=${position} starter=${!!status.model?.starter} />
     <//>
   `;
 }

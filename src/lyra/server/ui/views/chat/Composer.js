@@ -1,9 +1,40 @@
-import { html, useLayoutEffect } from "../../lib/preact.js";
 import { IconButton } from "../../components/IconButton.js";
 import { Problem } from "../../components/Problem.js";
+import { useAction } from "../../lib/action.js";
+import { html, useEffect, useLayoutEffect, useRef, useState } from "../../lib/preact.js";
+import { Attached } from "./Attached.js";
+import { sends } from "./keys.js";
+import { Privacy } from "./Privacy.js";
+import { SwitchBar } from "./SwitchBar.js";
+
+/** Files dropped anywhere on the page. Gives whether some are being dragged over it. */
+function useDrop(onFiles, inputs) {
+  const [dropping, setDropping] = useState(false);
+  useEffect(() => {
+    const done = new AbortController();
+    const on = (name, handle) =>
+      addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && !document.querySelector("dialog[open]") && handle(event), done);
+    on("dragover", (event) => {
+      event.preventDefault();
+      setDropping(true);
+    });
+    on("dragleave", () => setDropping(false));
+    on("drop", (event) => {
+      event.preventDefault();
+      setDropping(false);
+      onFiles(event.dataTransfer.files);
+    });
+    return () => done.abort();
+  }, inputs);
+  return dropping;
+}
 
 export function Composer({ conversation, inputRef }) {
-  const { draft, phase, busy, error } = conversation;
+  const { draft, phase, busy, error, retry, switches, attachments } = conversation;
+  const picker = useRef();
+  const [run, switching, switchError] = useAction();
+  const attach = (files) => attachments.add([...files], switches);
+  const dropping = useDrop(attach, [conversation]);
 
   useLayoutEffect(() => {
     const { style } = inputRef.current;
@@ -11,13 +42,28 @@ export function Composer({ conversation, inputRef }) {
     style.height = `${inputRef.current.scrollHeight}px`;
   }, [draft]);
 
-  // Enter also confirms an input method's choice, and is a touch keyboard's only way to a new line.
+  // A message must not overtake the switch that was meant to cover it.
+  const ready = conversation.canSend && !switching;
+
   const onKeyDown = (event) => {
     if (event.key === "Escape") conversation.stop();
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-    if (matchMedia("(pointer: coarse)").matches) return;
+    if (!sends(event)) return;
     event.preventDefault();
-    conversation.send();
+    if (!switching) conversation.send();
+  };
+
+  // Text copied from an office program comes with a picture of itself.
+  const onPaste = (event) => {
+    const { files, types } = event.clipboardData;
+    if (!files.length || (types.includes("text/plain") && types.includes("text/html"))) return;
+    event.preventDefault();
+    attach(files);
+  };
+
+  const onPicked = ({ target }) => {
+    attach(target.files);
+    target.value = "";
+    inputRef.current.focus();
   };
 
   const press = () => {
@@ -28,26 +74,29 @@ export function Composer({ conversation, inputRef }) {
 
   return html`
     <div class="composer">
-      ${error && phase === "idle" && html`<${Problem} onRetry=${press}>Not sent. ${error}<//>`}
-      <div class="field">
+      ${error && phase === "idle" && html`<${Problem} onRetry=${retry}>Not sent. ${error}<//>`}
+      ${switchError && html`<${Problem}>Not switched. ${switchError}<//>`}
+      <${Privacy} switches=${switches} />
+      <div class="field ${switches.offTheRecord ? "off" : ""} ${dropping ? "dropping" : ""}">
+        <${Attached} attachments=${attachments} />
         <textarea
           ref=${inputRef}
           rows="1"
           dir="auto"
           aria-label="Message"
-          placeholder="Talk to Lyra"
+          placeholder=${dropping ? "Drop to attach" : switches.offTheRecord ? "Talk off the record" : "Talk to Lyra"}
           value=${draft}
           readOnly=${phase === "sending"}
           onInput=${(event) => conversation.setDraft(event.target.value)}
           onKeyDown=${onKeyDown}
+          onPaste=${onPaste}
         />
-        <${IconButton}
-          icon=${busy ? "stop" : "send"}
-          label=${busy ? "Stop" : "Send"}
-          class=${busy ? "danger" : "primary"}
-          disabled=${!busy && (phase !== "idle" || !draft.trim())}
-          onClick=${press}
-        />
+        <div class="composer-bar">
+          <input type="file" multiple hidden ref=${picker} onChange=${onPicked} />
+          <${IconButton} icon="attach" label="Attach a file or an image" onClick=${() => picker.current.click()} />
+          <${SwitchBar} switches=${switches} disabled=${phase !== "idle"} run=${run} />
+          <${IconButton} icon=${busy ? "stop" : "send"} label=${busy ? "Stop" : "Send"} class=${busy ? "danger" : "primary"} disabled=${!busy && !ready} onClick=${press} />
+        </div>
       </div>
       <p class="hint keys">Enter sends · Shift+Enter starts a new line · Esc stops a reply</p>
     </div>

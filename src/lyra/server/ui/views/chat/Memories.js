@@ -1,4 +1,4 @@
-import { getTurn } from "../../lib/api.js";
+import { get, path } from "../../lib/http.js";
 import { html, useEffect, useState } from "../../lib/preact.js";
 import { Problem } from "../../components/Problem.js";
 import { Quote } from "./Quote.js";
@@ -17,7 +17,7 @@ export function Memories({ turnId, recalled, openAtFirst }) {
 
   const load = () => {
     setError(null);
-    getTurn(turnId).then(
+    get(path`/api/turns/${turnId}`).then(
       (turn) => setFetched(turn.recalled),
       (failure) => setError(failure.message),
     );
@@ -33,11 +33,11 @@ export function Memories({ turnId, recalled, openAtFirst }) {
       <button class="disclosure" aria-expanded=${String(open)} onClick=${() => setChosen(!open)}>
         ${memories?.length ? `Recalled · ${memories.length}` : "Recalled"}
       </button>
-      ${open && memories?.slice(0, shown).map((memory) => html`<${Quote} memory=${memory} />`)}
+      ${open && memories?.slice(0, shown).map((memory) => html`<${Quote} key=${memory.id} memory=${memory} />`)}
       ${open &&
       memories?.length > shown &&
       html`<button class="quiet" onClick=${() => setShown(Infinity)}>Show ${memories.length - shown} more</button>`}
-      ${open && memories?.length === 0 && html`<p class="hint">This reply drew on no memories.</p>`}
+      ${open && memories?.length === 0 && html`<p class="hint">What this reply drew on has since been removed.</p>`}
       ${open && error && html`<${Problem} onRetry=${load}>${error}<//>`}
     </aside>
   `;

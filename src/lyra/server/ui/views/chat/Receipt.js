@@ -1,16 +1,19 @@
-import { undoReceipt } from "../../lib/api.js";
+import { path, post } from "../../lib/http.js";
 import { html, useState } from "../../lib/preact.js";
 import { Problem } from "../../components/Problem.js";
 
 /** Something that the turn changed. */
-export function Receipt({ receipt }) {
-  const [undone, setUndone] = useState(false);
+export function Receipt({ receipt, onUndone }) {
+  const [undone, setUndone] = useState(!!receipt.undone);
   const [error, setError] = useState(null);
 
   const undo = () => {
     setError(null);
-    undoReceipt(receipt.id).then(
-      () => setUndone(true),
+    post(path`/api/receipts/${receipt.id}/undo`).then(
+      () => {
+        setUndone((receipt.undone = true)); // the receipt outlives this view
+        onUndone(receipt);
+      },
       (failure) => setError(failure.message),
     );
   };

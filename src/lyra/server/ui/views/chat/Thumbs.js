@@ -1,7 +1,7 @@
-import { rateTurn } from "../../lib/api.js";
 import { html, useState } from "../../lib/preact.js";
 import { IconButton } from "../../components/IconButton.js";
 import { Problem } from "../../components/Problem.js";
+import { rateTurn } from "./requests.js";
 
 /** Pressing the chosen thumb again takes the rating back. */
 export function Thumbs({ message }) {
@@ -20,7 +20,7 @@ export function Thumbs({ message }) {
     html`<${IconButton} icon=${icon} label=${label} aria-pressed=${String(rating === value)} onClick=${() => press(value)} />`;
 
   return html`
-    <div class="thumbs">${thumb(1, "up", "Good reply")}${thumb(-1, "down", "Bad reply")}</div>
+    ${thumb(1, "up", "Good reply")}${thumb(-1, "down", "Bad reply")}
     ${error && html`<${Problem}>${error}<//>`}
   `;
 }

@@ -1,33 +1,39 @@
-import * as api from "../../lib/api.js";
-import { loadDraft, saveDraft } from "./drafts.js";
-import { sessions } from "./sessions.js";
+import { put } from "../../lib/http.js";
 import { status } from "../../lib/status.js";
 import { Store } from "../../lib/store.js";
+import { Attachments } from "./attachments.js";
+import { loadDraft, saveDraft } from "./drafts.js";
+import { chat, getTranscript } from "./requests.js";
+import { sessions } from "./sessions.js";
+import { Switches } from "./switches.js";
+
+const PAGE = 60;
+const ONLY_IMAGE = "[image]";
 
 // Conversations with a reply under way. Looking at another chat does not interrupt them.
 const answering = new Map();
 
-/** Receipts belong to the user's message, but are shown where they first appeared. */
-function receiptsUnderReplies(messages) {
-  return messages.map((message, index) => {
-    if (message.role === "assistant") return { ...message, receipts: messages[index - 1]?.receipts };
-    return messages[index + 1]?.role === "assistant" ? { ...message, receipts: [] } : message;
-  });
-}
-
-/** One chat: its messages, its draft and the turn in progress. `id` is null until it is stored. */
+/** One chat: a stretch of its messages, its draft and the turn in progress. `id` is null at first. */
 export class Conversation extends Store {
   title = null;
   messages = [];
+  /** Whether the server has more before and after `messages`. */
+  earlier = false;
+  later = false;
   /** "loading", "unloaded" (loading failed), "idle", "sending" (not stored yet) or "replying". */
   phase = "idle";
   error = null;
+  /** Repeats what failed. */
+  retry = null;
+  /** How many turns have ended in this view. */
+  turns = 0;
+  attachments = new Attachments();
   #hangUp = null;
 
-  static open(id) {
+  static open(id, position) {
     if (answering.has(id)) return answering.get(id);
     const conversation = new Conversation(id);
-    if (id) conversation.load();
+    if (id) conversation.load(position);
     return conversation;
   }
 
@@ -39,24 +45,57 @@ export class Conversation extends Store {
     super();
     this.id = id;
     this.draft = loadDraft(id);
+    this.switches = new Switches(id);
+    this.switches.listeners.add(() => this.setDraft(this.draft));
+    this.attachments.listeners.add(() => this.update({}));
   }
 
   get busy() {
     return this.phase === "sending" || this.phase === "replying";
   }
 
-  async load() {
+  get canSend() {
+    const { working, images } = this.attachments;
+    return this.phase === "idle" && !working && (!!this.draft.trim() || images.length > 0);
+  }
+
+  /** The messages around `position`, or the latest. */
+  async load(position = null) {
     this.update({ phase: "loading", error: null });
     try {
-      const { title, messages } = await api.getSession(this.id);
-      this.update({ title, messages: receiptsUnderReplies(messages), phase: "idle" });
+      const page = await getTranscript(this.id, position === null ? { back: PAGE } : { position, back: PAGE / 2, on: PAGE / 2 });
+      const { title, messages, earlier, later } = page;
+      this.switches.loaded(page);
+      this.update({ title, messages, earlier, later, phase: "idle" });
     } catch (error) {
-      this.update({ phase: "unloaded", error: error.message });
+      this.update({ phase: "unloaded", messages: [], error: error.message, retry: () => this.load(position) });
     }
   }
 
+  async loadEarlier() {
+    const [first] = this.messages;
+    const { messages, earlier } = await getTranscript(this.id, { position: first.position, back: PAGE });
+    if (this.messages[0].id === first.id) this.update({ messages: [...messages, ...this.messages], earlier });
+  }
+
+  async loadLater() {
+    const last = this.messages.at(-1);
+    const { messages, later } = await getTranscript(this.id, { position: last.position + 1, on: PAGE });
+    if (this.messages.at(-1) === last) this.update({ messages: [...this.messages, ...messages], later });
+  }
+
+  async loadSwitches() {
+    this.switches.loaded(await getTranscript(this.id, { position: 0 }));
+  }
+
+  /** Go over to another version of `message`, and the talk that followed it. */
+  async choose(message, versionId) {
+    await put("/api/ui/transcript/version", { session_id: this.id, message_id: versionId });
+    await this.load(message.position);
+  }
+
   setDraft(draft) {
-    saveDraft(this.id, draft);
+    saveDraft(this.id, this.switches.offTheRecord ? "" : draft);
     this.update({ draft });
   }
 
@@ -64,56 +103,86 @@ export class Conversation extends Store {
     this.#hangUp?.abort();
   }
 
-  /** Send the draft, or `text` once more. The draft is kept until the server has stored it. */
-  async send(text = this.draft) {
-    if (this.phase !== "idle" || !text.trim()) return;
+  /** Send the draft. It is kept until the server has taken it. */
+  async send() {
+    if (!this.canSend) return;
+    if (this.later) await this.load();
+    const text = this.draft.trim() ? this.draft : ONLY_IMAGE;
+    await this.#turn({ text, images: this.attachments.images }, () => this.send());
+  }
+
+  /** Edit a message of the user's, or with its own words, have it answered anew. */
+  redo(message, text = message.content) {
+    return this.#turn({ text, images: message.images ?? [], replaces: message.id }, () => this.redo(message, text));
+  }
+
+  async #turn(asked, retry) {
+    if (this.phase !== "idle") return;
     const { signal } = (this.#hangUp = new AbortController());
-    this.update({ phase: "sending", error: null });
+    const { text: message, images, replaces } = asked;
+    this.update({ phase: "sending", error: null, retry });
     let failure = "The connection closed before Lyra had finished.";
     try {
-      for await (const event of api.chat(text, this.id, signal)) {
+      for await (const event of chat({ message, images, replaces, session_id: this.id, ...this.switches.request }, signal)) {
         if (event.type === "error") throw new Error(event.detail);
         if (event.type === "done") failure = null;
-        this.#apply(event, text);
+        this.#apply(event, asked);
       }
     } catch (error) {
       failure = error.message;
     }
-    this.#finish(text, signal.aborted, failure);
+    this.#finish(signal.aborted, failure);
   }
 
-  #apply(event, text) {
-    if (event.type === "started") this.#start(event, text);
-    if (event.type === "recalled") this.#amend({ recalled: event.memories });
+  #apply(event, asked) {
+    if (event.type === "started") this.#start(event, asked);
+    if (event.type === "recalled") this.#amend({ recalled: event.memories, cloud: event.cloud, doing: "Writing" });
     if (event.type === "text") this.#amend({ content: this.messages.at(-1).content + event.text });
     if (event.type === "thinking") this.#amend({ doing: event.doing });
     if (event.type === "retract") this.#amend({ content: "" });
     if (event.type === "done") {
-      const { reply, receipts, degraded, cut } = event;
-      this.#amend({ content: reply, receipts, degraded, cut });
+      const { reply, receipts, degraded, cut, cloud, mode, stored } = event;
+      this.#amend({ receipts, versions: stored[0]?.versions }, -2);
+      this.#amend({ ...stored[1], content: reply, degraded, cut, cloud });
+      this.switches.set({ mode });
     }
   }
 
-  #start({ session_id, turn_id }, text) {
-    if (this.draft === text) this.setDraft("");
-    const at = new Date().toISOString();
-    const said = { id: `${turn_id}:said`, role: "user", content: text, at };
-    const reply = { id: turn_id, role: "assistant", content: "", at, turn_id, recalled: [], streaming: true };
+  #start({ session_id, turn_id, message }, { images, replaces }) {
+    if (!replaces) {
+      this.setDraft("");
+      this.attachments.sent();
+    }
+    const { at, unrecorded } = message;
+    const said = { ...message, images };
+    const reply = { key: turn_id, role: "assistant", content: "", at, unrecorded, turn_id: unrecorded ? null : turn_id, recalled: [], streaming: true };
+    // The server answers an unanswered message again, rather than store it twice.
+    const from = this.messages.findIndex(({ id }) => id === (replaces ?? message.id));
+    const before = from < 0 ? this.messages : this.messages.slice(0, from);
     answering.set(session_id, this);
-    this.update({ id: session_id, phase: "replying", messages: [...this.messages, said, reply] });
+    this.update({ id: session_id, phase: "replying", later: false, messages: [...before, said, reply] });
+    this.switches.sent(session_id, unrecorded);
     sessions.refresh();
   }
 
-  #amend(changes) {
-    this.update({ messages: [...this.messages.slice(0, -1), { ...this.messages.at(-1), ...changes }] });
+  #amend(changes, index = -1) {
+    this.update({ messages: this.messages.with(index, { ...this.messages.at(index), ...changes }) });
   }
 
-  #finish(text, aborted, failure) {
-    const stored = this.phase === "replying";
+  #finish(aborted, failure) {
+    const taken = this.phase === "replying";
     const error = aborted ? null : failure;
-    if (stored) this.#amend({ streaming: false, stopped: aborted && !!failure, error, asked: text });
+    if (taken) this.#amend({ streaming: false, stopped: aborted && !!failure, error });
+    if (taken && failure && !this.switches.sealed) this.#catchUp(this.messages.at(-2));
     answering.delete(this.id);
-    this.update({ phase: "idle", error: stored ? null : error });
+    this.update({ phase: "idle", error: taken ? null : error, turns: this.turns + 1 });
     if (error || this.messages.at(-1)?.degraded) status.poll();
+  }
+
+  /** A turn that was stopped has sent no receipts, though it may have changed something. */
+  async #catchUp(said) {
+    const page = await getTranscript(this.id, { position: said.position, on: 1 }).catch(() => null);
+    const [stored, index] = [page?.messages[0], this.messages.indexOf(said)];
+    if (stored?.id === said.id && index >= 0) this.#amend(stored, index);
   }
 }

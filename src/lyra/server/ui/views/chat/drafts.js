@@ -1,20 +1,26 @@
-// Unsent text, one draft a chat. Storage can be full or blocked; the draft then lasts until a reload.
+// What is not sent yet, for each chat: its text, and the switches that it will go with.
+// Storage can be full or blocked; they then last until a reload.
 
-const key = (sessionId) => `lyra.draft.${sessionId ?? ""}`;
+const key = (kind, sessionId) => `lyra.${kind}.${sessionId ?? ""}`;
 
-export function loadDraft(sessionId) {
+function load(name) {
   try {
-    return sessionStorage.getItem(key(sessionId)) ?? "";
+    return sessionStorage.getItem(name) ?? "";
   } catch {
     return "";
   }
 }
 
-export function saveDraft(sessionId, text) {
+function save(name, text) {
   try {
-    sessionStorage.removeItem(key(sessionId));
-    if (text) sessionStorage.setItem(key(sessionId), text);
+    sessionStorage.removeItem(name);
+    if (text) sessionStorage.setItem(name, text);
   } catch {
-    // The text is still in the box.
+    // It is still on the screen.
   }
 }
+
+export const loadDraft = (sessionId) => load(key("draft", sessionId));
+export const saveDraft = (sessionId, text) => save(key("draft", sessionId), text);
+export const loadSwitches = (sessionId) => JSON.parse(load(key("switches", sessionId)) || "{}");
+export const saveSwitches = (sessionId, switches) => save(key("switches", sessionId), switches && JSON.stringify(switches));

@@ -1,0 +1,27 @@
+import { html, useLayoutEffect, useRef, useState } from "../../lib/preact.js";
+import { sends } from "./keys.js";
+
+export function Editor({ text, unrecorded, disabled, onSave, onCancel }) {
+  const [value, setValue] = useState(text);
+  const box = useRef();
+  useLayoutEffect(() => box.current.focus(), []);
+  const ready = !disabled && !!value.trim();
+
+  const onKeyDown = (event) => {
+    if (event.key === "Escape") onCancel();
+    if (!sends(event)) return;
+    event.preventDefault();
+    if (ready) onSave(value);
+  };
+
+  return html`
+    <div class="message-editor">
+      <textarea ref=${box} dir="auto" aria-label="New wording" value=${value} onInput=${(event) => setValue(event.target.value)} onKeyDown=${onKeyDown} />
+      <div class="row">
+        <p class="hint grow">She answers again from here. ${unrecorded ? "What followed is dropped." : "The old version is kept."}</p>
+        <button onClick=${onCancel}>Cancel</button>
+        <button class="primary" disabled=${!ready} onClick=${() => onSave(value)}>Save and send</button>
+      </div>
+    </div>
+  `;
+}

@@ -1,0 +1,164 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.calls import get
+from tests.support.model_server import Gate
+from tests.ui.chat_page import save_session
+
+CODE = 'def hello():\n    return "<b>hi</b>"'
+GIVE_IMAGE = """async (box, how) => {
+    const canvas = new OffscreenCanvas(40, 30), data = new DataTransfer();
+    canvas.getContext("2d").fillRect(0, 0, 20, 20);
+    data.items.add(new File([await canvas.convertToBlob()], `${how}.png`, { type: "image/png" }));
+    box.dispatchEvent(how === "paste"
+        ? new ClipboardEvent(how, { clipboardData: data })
+        : new DragEvent(how, { dataTransfer: data, bubbles: true }));
+}"""
+LEASE = {"name": "lease.txt", "mimeType": "text/plain", "buffer": b"The boiler code is 4417."}
+
+
+def switch(chat, name):
+    return chat.page.get_by_role("switch", name=name, exact=True)
+
+
+def edit(chat, text):
+    chat.button("Edit").first.click()
+    chat.page.get_by_role("textbox", name="New wording").fill(text)
+    chat.button("Save and send").click()
+
+
+def test_copying_regenerating_editing_and_going_back(visit, server, model):
+    chat = visit(server, permissions=["clipboard-read", "clipboard-write"])
+    first = f"Here:\n\n```python\n{CODE}\n```"
+    model.script(first, "Noted.", "Second try.", "About cats.")
+    chat.say("Greet me")
+    expect(chat.replies.locator(".hljs-keyword")).to_have_text(["def", "return"])
+    chat.button("Copy code").click()
+    expect(chat.button("Copied")).to_be_visible()
+    assert chat.page.evaluate("navigator.clipboard.readText()") == CODE
+    chat.button("Copy reply").click()
+    expect(chat.page.locator(".reply .message-tools")).to_contain_text("Copied")
+    assert chat.page.evaluate("navigator.clipboard.readText()") == first
+    chat.say("My dog is called Biscuit")
+    chat.audit()
+
+    chat.button("Regenerate").first.click()
+    expect(chat.page.get_by_role("dialog")).to_contain_text("Biscuit")
+    chat.button("Go on").click()
+    expect(chat.replies).to_have_text(["Second try."])
+    expect(chat.page.get_by_role("group", name="Versions")).to_have_text("2/2")
+    assert get(server, "/api/facts")["facts"] == []
+
+    edit(chat, "Greet my cat")
+    expect(chat.page.locator(".said").get_by_role("group", name="Versions")).to_have_text("2/2")
+    chat.page.reload()
+    expect(chat.said).to_have_text(["Greet my cat"])
+    expect(chat.replies).to_have_text(["About cats."])
+    chat.button("Previous version").click()
+    expect(chat.replies).to_have_text(["Second try."])
+    chat.page.locator(".reply").get_by_role("button", name="Previous version").click()
+    expect(chat.said).to_have_text(["Greet me", "My dog is called Biscuit"])
+
+    chat.button("Why did she say that?").last.click()
+    expect(chat.page.get_by_role("dialog")).to_be_visible()
+
+
+def test_mode_depth_and_mood(chat, server, model):
+    expect(chat.page.get_by_role("link", name="Her mood: Calm")).to_be_visible()
+    page = chat.go("chat?draft=Which%20flat")
+    expect(chat.box).to_have_value("Which flat")
+    page.get_by_role("combobox", name="Mode").select_option("build")
+    page.get_by_role("combobox", name="Depth").select_option("considered")
+    gate = Gate("The second is cheaper.")
+    model.script(gate)
+    chat.button("Send").click()
+    expect(page.locator(".waiting")).to_have_text("Drafting")
+    gate.release.set()
+    expect(chat.button("Regenerate")).to_be_enabled()
+    page.reload()
+    expect(page.get_by_role("combobox", name="Mode")).to_have_value("build")
+    expect(page.get_by_role("combobox", name="Depth")).to_have_value("considered")
+    session = get(server, "/api/sessions")["sessions"][0]["id"]
+    assert get(server, f"/api/modes/sessions/{session}")["id"] == "build"
+
+
+def test_off_the_record_stores_nothing_and_still_edits_and_sees_images(chat, server, model):
+    switch(chat, "Off the record").click()
+    chat.box.fill("a secret")
+    assert "secret" not in chat.page.evaluate("JSON.stringify(sessionStorage)")
+    chips = chat.page.get_by_role("list", name="Attachments")
+    chat.page.locator(".composer input[type=file]").set_input_files(LEASE)
+    expect(chips).to_contain_text("Not added")
+    for how in ("paste", "drop"):
+        chat.box.evaluate(GIVE_IMAGE, how)
+    expect(chips.locator("img")).to_have_count(2)
+    chat.audit()
+    chat.say("My rash is itchy")
+    parts = model.requests[-1]["messages"][-1]["content"]
+    assert [part["type"] for part in parts].count("image_url") == 2
+
+    model.script("Better.")
+    edit(chat, "My knee is sore")
+    expect(chat.button("Regenerate")).to_be_enabled()
+    expect(chat.replies).to_have_text(["Better."])
+    assert "rash" not in str(model.requests[-1])
+    chat.page.reload()
+    expect(chat.said).to_have_text(["My knee is sore"])
+    expect(switch(chat, "Off the record")).to_be_checked()
+    expect(switch(chat, "Off the record")).to_be_disabled()
+    assert get(server, "/api/sessions")["sessions"] == []
+    assert get(server, "/api/imports")["imports"] == []
+
+
+def test_a_cloud_is_shown_asked_about_and_kept_out(visit, serve, model):
+    server = serve({**model.env, "LLM_PRIMARY_LOCAL": "false"})
+    chat = visit(server)
+    chat.page.locator(".composer input[type=file]").set_input_files(LEASE)
+    chat.page.get_by_role("switch", name="Keep it local only").uncheck()
+    chat.audit()
+    chat.button("Add").click()
+    expect(chat.page.get_by_role("list", name="Attachments")).to_contain_text("In the library.")
+    server.settle()
+    chat.say("What is the boiler code?")
+    assert "4417" in model.last_prompt
+
+    muted = chat.button("Don't bring this up")
+    for pressed in ("false", "true"):
+        expect(chat.page.get_by_text("Used a cloud")).to_be_visible()
+        chat.page.get_by_role("button", name="Recalled").click()
+        expect(chat.quotes.get_by_role("link")).to_have_attribute("href", re.compile("^#/library"))
+        expect(muted).to_have_attribute("aria-pressed", pressed)
+        mark = muted if pressed == "false" else chat.button("Outdated")
+        mark.click()
+        expect(mark).to_have_attribute("aria-pressed", "true")
+        chat.page.reload()
+
+    switch(chat, "Local only").click()
+    expect(switch(chat, "Local only")).to_be_checked()
+    chat.say("Between us, I may move out")
+    expect(chat.page.locator(".system")).to_contain_text("local only")
+    expect(chat.page.get_by_text("Used a cloud")).to_have_count(1)
+    assert "move out" not in str(model.requests)
+    chat.page.locator(".composer input[type=file]").set_input_files({**LEASE, "buffer": b"Notice."})
+    expect(chat.page.get_by_role("list", name="Attachments")).to_contain_text("library, local only")
+
+
+def test_a_long_chat_opens_in_part_also_at_a_quote(chat, server):
+    session = save_session(server, "Long", *(f"Line {n}" for n in range(400)))
+    articles = chat.page.get_by_role("article")
+    chat.go(f"chat/{session}")
+    expect(articles).to_have_count(60)
+    expect(articles.last).to_be_in_viewport()
+    chat.button("Show earlier messages").click()
+    expect(articles).to_have_count(120)
+    expect(articles.filter(has_text="Line 340")).to_be_in_viewport()
+
+    chat.go(f"chat/{session}?at=100")
+    expect(chat.page.locator(".linked")).to_contain_text("Line 100")
+    expect(chat.page.locator(".linked")).to_be_in_viewport()
+    chat.button("Show later messages").click()
+    expect(articles).to_have_count(120)
+    chat.send("And now?")
+    expect(chat.said.last).to_have_text("And now?")
+    expect(chat.said.nth(-2)).to_have_text("Line 398")
