@@ -16,9 +16,9 @@ import { uploads } from "./uploads.js";
 
 const POLL_MS = 700;
 
-export function Library() {
+export function Library({ query: address }) {
   useStore(uploads);
-  const [words, setWords] = useState("");
+  const [words, setWords] = useState(address.q ?? "");
   const query = useSettled(words.trim(), 300);
   const imports = usePages(listImports, "imports", [uploads.arrived]);
   const items = imports.data?.items ?? [];
