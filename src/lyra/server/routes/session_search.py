@@ -5,7 +5,6 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
-from lyra.language.clean import clean
 from lyra.memory import session_search
 from lyra.server.access import Lyra, Who
 from lyra.server.routes.sessions import Summary
@@ -26,6 +25,6 @@ class Results(BaseModel):
 
 @router.get("/session-search")
 def search(q: Annotated[str, Query(max_length=200)], lyra: Lyra, account: Who) -> Results:
-    matches, more = session_search.search(lyra.store, account, clean(q), SHOWN)
+    matches, more = session_search.search(lyra.store, account, q, SHOWN)
     found = [Found(**vars(m.session), position=m.position, excerpt=m.excerpt) for m in matches]
     return Results(sessions=found, more=more)

@@ -69,9 +69,11 @@ export function SessionList() {
       ${saveError && html`<${Problem}>The chat was not saved. ${saveError}<//>`}
       ${search.error && html`<${Problem} onRetry=${search.reload}>${search.error}<//>`}
       <p class="hint" aria-live="polite">${found ? tally(found) : sessions.loaded && !sessions.items.length && "Your chats are saved here as you talk."}</p>
-      ${grouped(found?.sessions ?? sessions.items).map(
-        ([name, members]) => html`<div key=${name}><p class="eyebrow" aria-hidden="true">${name}</p><ul aria-label=${name}>${members.map(row)}</ul></div>`,
-      )}
+      <div>
+        ${grouped(found?.sessions ?? sessions.items).map(
+          ([name, members]) => html`<div key=${name}><p class="eyebrow" aria-hidden="true">${name}</p><ul aria-label=${name}>${members.map(row)}</ul></div>`,
+        )}
+      </div>
       ${sessions.error && html`<${Problem} onRetry=${() => sessions.refresh()}>${sessions.error}<//>`}
       ${!found && sessions.cursor && html`<button class="quiet" onClick=${() => sessions.more()}>Show older chats</button>`}
     </div>

@@ -36,5 +36,5 @@ export function Dreams() {
       <//>
     `;
   };
-  return html`<${Loaded} from=${dream}>${shown}<//><${DreamLog} />`;
+  return html`<div class="self-sections"><${Loaded} from=${dream}>${shown}<//></div><${DreamLog} />`;
 }

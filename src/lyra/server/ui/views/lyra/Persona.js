@@ -26,12 +26,11 @@ export function Persona() {
         <button class="small" aria-label="Edit ${PARTS[part].title.toLowerCase()}" onClick=${() => setEditing(part)}>Edit</button>
       </div>
       ${part === "anchor"
-        ? html`<p class="self-prose" dir="auto">${who.edited.includes(part) ? who.anchor : unwrapped(who.anchor)}</p>`
+        ? folded(who.anchor)
         : html`<ul class="self-lines">${who[part].map((line) => html`<li dir="auto">${line}</li>`)}</ul>`}
       ${!who[part].length && html`<p class="hint">Nothing. Edit to add a line.</p>`}
     </div>
   `;
-  const text = (who, part) => (part !== "anchor" ? who[part].join("\n") : who.edited.includes(part) ? who.anchor : unwrapped(who.anchor));
 
   return html`
     <${Section}
@@ -51,7 +50,7 @@ export function Persona() {
         onClose=${() => setEditing(null)}
       >
         <${Field} label="Your words" hint=${PARTS[editing].hint}>
-          <textarea name="text" dir="auto" rows=${PARTS[editing].rows} required=${editing === "anchor"} defaultValue=${text(self.data, editing)} />
+          <textarea name="text" dir="auto" rows=${PARTS[editing].rows} required=${editing === "anchor"} defaultValue=${[self.data[editing]].flat().join("\n")} />
         <//>
       <//>
     `}
@@ -64,5 +63,14 @@ export function Persona() {
   `;
 }
 
-/** Her own text is wrapped for a source file. */
-const unwrapped = (text) => text.replace(/(\S)\n(?=\S)/g, "$1 ");
+/** The first paragraph, with the others on demand. */
+function folded(text) {
+  const [first, ...rest] = text.split("\n\n");
+  return html`
+    <div class="stack">
+      <p class="self-prose" dir="auto">${first}</p>
+      ${rest.length > 0 &&
+      html`<details class="self-more"><summary class="hint">The rest</summary><p class="self-prose" dir="auto">${rest.join("\n\n")}</p></details>`}
+    </div>
+  `;
+}

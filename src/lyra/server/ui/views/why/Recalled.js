@@ -4,6 +4,8 @@ import { html } from "../../lib/preact.js";
 import { chatLink, link } from "../../lib/route.js";
 import { signalName, signed } from "./words.js";
 
+const MOST_SIGNALS = 8;
+
 export function Recalled({ hits }) {
   return html`
     <${Section} title="What she recalled" hint=${!hits.length && "Nothing from her long-term memory went into this reply."}>
@@ -19,11 +21,19 @@ function source({ kind, id, session_id, position, title, place, ...who }) {
   return [name, session_id ? chatLink(session_id, position) : link(["library"])];
 }
 
+/** Dozens of signals add up to a score, so the slight ones are summed. */
+function strongest(why) {
+  const every = Object.entries(why).sort(([, a], [, b]) => Math.abs(b) - Math.abs(a));
+  const shown = every.slice(0, MOST_SIGNALS).sort(([, a], [, b]) => b - a);
+  const slight = every.slice(MOST_SIGNALS).map(([, share]) => share);
+  return slight.length ? [...shown, ["all_the_others", slight.reduce((a, b) => a + b)]] : shown;
+}
+
 function hit(memory) {
   const [name, to] = source(memory);
   const { why } = memory;
   const unranked = "thread" in why ? "Behind an open thread" : "agenda" in why && "From your agenda";
-  const signals = Object.entries(why).sort(([, a], [, b]) => b - a);
+  const signals = strongest(why);
   const most = Math.max(...signals.map(([, share]) => Math.abs(share)));
   return html`
     <li class="quotation">
