@@ -51,7 +51,8 @@ class ChatPage:
         """No serious finding of axe, in either theme, and nothing wider than the screen."""
         if not self.page.evaluate("'axe' in window"):
             self.page.evaluate(AXE.read_text(encoding="utf-8"))
-        assert self.page.evaluate(AUDIT) == []
+        found = self.page.evaluate(AUDIT)
+        assert not found, found
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

@@ -25,7 +25,7 @@ def browser():
 
 
 @pytest.fixture
-def visit(browser, serve):  # after `serve`, so that pages close before their servers stop
+def visit(browser, serve, make_api):  # after these, so that pages close before their servers stop
     """Opens a server's page. Keywords are Playwright's options for a browser context."""
     pages = []
 
