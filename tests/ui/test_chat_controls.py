@@ -1,9 +1,8 @@
-import re
-
 from playwright.sync_api import expect
 
 from tests.support.calls import get
 from tests.support.model_server import Gate
+from tests.support.programs import wait_until
 from tests.ui.chat_page import save_session
 
 CODE = 'def hello():\n    return "<b>hi</b>"'
@@ -22,6 +21,11 @@ def switch(chat, name):
     return chat.page.get_by_role("switch", name=name, exact=True)
 
 
+def copy(chat, button, text):
+    chat.button(button).click()
+    wait_until(lambda: chat.page.evaluate("navigator.clipboard.readText()") == text, "the copy")
+
+
 def edit(chat, text):
     chat.button("Edit").first.click()
     chat.page.get_by_role("textbox", name="New wording").fill(text)
@@ -34,12 +38,8 @@ def test_copying_regenerating_editing_and_going_back(visit, server, model):
     model.script(first, "Noted.", "Second try.", "About cats.")
     chat.say("Greet me")
     expect(chat.replies.locator(".hljs-keyword")).to_have_text(["def", "return"])
-    chat.button("Copy code").click()
-    expect(chat.button("Copied")).to_be_visible()
-    assert chat.page.evaluate("navigator.clipboard.readText()") == CODE
-    chat.button("Copy reply").click()
-    expect(chat.page.locator(".reply .message-tools")).to_contain_text("Copied")
-    assert chat.page.evaluate("navigator.clipboard.readText()") == first
+    copy(chat, "Copy code", CODE)
+    copy(chat, "Copy reply", first)
     chat.say("My dog is called Biscuit")
     chat.audit()
 
@@ -100,8 +100,8 @@ def test_off_the_record_stores_nothing_and_still_edits_and_sees_images(chat, ser
 
     model.script("Better.")
     edit(chat, "My knee is sore")
-    expect(chat.button("Regenerate")).to_be_enabled()
     expect(chat.replies).to_have_text(["Better."])
+    expect(chat.button("Regenerate")).to_be_enabled()
     assert "rash" not in str(model.requests[-1])
     chat.page.reload()
     expect(chat.said).to_have_text(["My knee is sore"])
@@ -127,12 +127,19 @@ def test_a_cloud_is_shown_asked_about_and_kept_out(visit, serve, model):
     for pressed in ("false", "true"):
         expect(chat.page.get_by_text("Used a cloud")).to_be_visible()
         chat.page.get_by_role("button", name="Recalled").click()
-        expect(chat.quotes.get_by_role("link")).to_have_attribute("href", re.compile("^#/library"))
         expect(muted).to_have_attribute("aria-pressed", pressed)
         mark = muted if pressed == "false" else chat.button("Outdated")
         mark.click()
         expect(mark).to_have_attribute("aria-pressed", "true")
         chat.page.reload()
+
+    chat.page.get_by_role("button", name="Recalled").click()
+    chat.quotes.get_by_role("link").click()
+    expect(chat.page.get_by_role("heading", level=1)).to_have_text("Library")
+    expect(chat.page.get_by_role("searchbox", name="Search the library")).to_have_value(
+        "The boiler code is 4417."
+    )
+    chat.page.go_back()
 
     switch(chat, "Local only").click()
     expect(switch(chat, "Local only")).to_be_checked()

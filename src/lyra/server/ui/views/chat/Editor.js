@@ -19,8 +19,10 @@ export function Editor({ text, unrecorded, disabled, onSave, onCancel }) {
       <textarea ref=${box} dir="auto" aria-label="New wording" value=${value} onInput=${(event) => setValue(event.target.value)} onKeyDown=${onKeyDown} />
       <div class="row">
         <p class="hint grow">She answers again from here. ${unrecorded ? "What followed is dropped." : "The old version is kept."}</p>
-        <button onClick=${onCancel}>Cancel</button>
-        <button class="primary" disabled=${!ready} onClick=${() => onSave(value)}>Save and send</button>
+        <div class="choices">
+          <button onClick=${onCancel}>Cancel</button>
+          <button class="primary" disabled=${!ready} onClick=${() => onSave(value)}>Save and send</button>
+        </div>
       </div>
     </div>
   `;

@@ -75,7 +75,7 @@ export class Attachments extends Store {
     const { imported, already_there } = made.counts;
     const kept = [imported, already_there].some((units) => Object.values(units ?? {}).some(Boolean));
     if (!kept) throw new Error(made.log?.[0]?.reason ?? "Nothing in it could be read.");
-    return { note: `In the library${made.local_only ? ", local only" : ""}. Ask about what it says.` };
+    return { note: `In the library${made.local_only ? ", local only" : ""}. Ask about it.` };
   }
 
   async #locality(switches) {
