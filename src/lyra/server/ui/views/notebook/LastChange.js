@@ -10,7 +10,7 @@ export function LastChange({ of: { receipt, error, undo, dismiss } }) {
       ${error && html`<${Problem} onRetry=${dismiss} retryLabel="Dismiss">${error}<//>`}
       ${receipt && html`
         <div class="row tight card">
-          <span class="grow clip" dir="auto">${receipt.text}</span>
+          <span class="grow clip" dir="auto" title=${receipt.text}>${receipt.text}</span>
           <button class="small" onClick=${undo}>Undo</button>
           <${IconButton} icon="close" label="Dismiss" onClick=${dismiss} />
         </div>

@@ -49,9 +49,12 @@ export function Ledger({ id }) {
       <a class="button icon-button" download href=${withQuery(`${address}/csv`, filters)} aria-label="Export CSV" title=${filtered ? "Export these rows as CSV" : "Export CSV"}><${Icon} name="download" /></a>
       <${IconButton} icon="delete" label="Delete ledger" onClick=${discard} />
     `;
-    const blank = !count && !filtered && !Object.values(ledger.filters).some(Boolean);
+    const narrowed = Object.values(ledger.filters).some(Boolean); // as loaded, which may lag behind the inputs
+    const blank = !count && !filtered && !narrowed;
     return html`
-      <${Heading} title=${ledger.name} localOnly=${ledger.local_only} actions=${actions}><span>${counted(count, filtered ? "matching row" : "row")}</span><//>
+      <${Heading} title=${ledger.name} localOnly=${ledger.local_only} actions=${actions}>
+        <span role="status">${counted(count, narrowed ? "matching row" : "row")}</span>
+      <//>
       ${blank && html`<${Empty} icon="chart" title="No rows yet">Add a row, import a CSV file, or tell Lyra “log 20 to ${ledger.name}”.<//>`}
       <div class="stack" hidden=${blank}>
         <div class="notebook-filters">

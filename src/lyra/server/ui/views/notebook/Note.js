@@ -14,6 +14,12 @@ import { LastChange } from "./LastChange.js";
 import { NoteEditor } from "./NoteEditor.js";
 import { Revisions } from "./Revisions.js";
 
+/** Without a first line that is already shown as the title. */
+function bodyOf({ title, text }) {
+  const [first, ...rest] = text.split("\n");
+  return first.replace(/^#+ /, "") === title ? rest.join("\n") : text;
+}
+
 export function Note({ id }) {
   const found = useLoad(() => get(path`/api/ui/notebook/notes/${id}`));
   const changes = useChanges(found.reload);
@@ -47,7 +53,7 @@ export function Note({ id }) {
         ${note.project_id && html`<a dir="auto" href=${link(["projects", note.project_id])}>${note.project_name}</a>`}
         ${note.tags.map((tag) => html`<a class="tag" dir="auto" href=${link(["notes"], { tag })}>#${tag}</a>`)}
       <//>
-      <article><${Markdown} text=${note.text} /></article>
+      <article><${Markdown} text=${bodyOf(note)} /></article>
     `;
   };
   return html`<${Loaded} from=${found}>${show}<//><${LastChange} of=${changes} />${dialog}`;

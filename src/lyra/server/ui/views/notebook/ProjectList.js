@@ -27,7 +27,7 @@ export function ProjectList() {
       <h2 dir="auto">${project.name}</h2>
       <p dir="auto">${project.next ? `Next: ${project.next}` : "No open tasks."}</p>
       <div class="row hint">
-        <${StatusTag} status=${project.status} />
+        ${project.status !== "active" && html`<${StatusTag} status=${project.status} />`}
         ${project.local_only && html`<${LocalTag} />`}
         ${project.open > 0 && html`<span>${counted(project.open, "task")}</span>`}
         <time>${formatDay(project.active_at)}</time>
