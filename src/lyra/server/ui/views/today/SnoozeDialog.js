@@ -24,7 +24,7 @@ export function SnoozeDialog({ reminder: { id, text, kind, rrule }, desk, onClos
 
   return html`
     <${Dialog} title="Snooze" action="Snooze" onSubmit=${(form) => until(form.get("until"))} onClose=${onClose}>
-      <div><p dir="auto">${text}</p>${!moves && html`<p class="hint">It keeps its time. Only the nudge is put off.</p>`}</div>
+      <div><p dir="auto">${text}</p><p class="hint">${moves ? "It moves to the time that you choose." : "It keeps its time. Only the nudge is put off."}</p></div>
       <div class="today-choices">${CHOICES.map(([label, words]) => choice(label, () => until(words)))}${moves && choice("Someday", shelve)}</div>
       <${Field} label="Or until"><input name="until" required maxlength="160" autocomplete="off" placeholder="Friday at 4" /><//>
       ${error && html`<${Problem}>${error}<//>`}

@@ -32,7 +32,7 @@ export function Someday({ plan, desk }) {
       ${clearing &&
       html`
         <${Dialog} title="Clear ${chosen.length} from Someday?" action="Clear" danger onSubmit=${clear} onClose=${() => setClearing(false)}>
-          <p>They move to Finished, where you can reopen them.</p>
+          <p>They move to Closed, where you can reopen them.</p>
         <//>
       `}
     <//>

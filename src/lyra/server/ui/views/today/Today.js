@@ -5,7 +5,7 @@ import { html, useEffect, useState } from "../../lib/preact.js";
 import { link } from "../../lib/route.js";
 import { useStore } from "../../lib/store.js";
 import { Page } from "../../shell/Page.js";
-import { Finished } from "./Finished.js";
+import { Closed } from "./Closed.js";
 import { Inbox } from "./Inbox.js";
 import { Outcome } from "./Outcome.js";
 import { QuickAdd } from "./QuickAdd.js";
@@ -16,7 +16,7 @@ import { Someday } from "./Someday.js";
 import { Upcoming } from "./Upcoming.js";
 import { Week } from "./Week.js";
 
-const TABS = { "": ["Upcoming", Upcoming], week: ["Week", Week], inbox: ["Inbox", Inbox], someday: ["Someday", Someday], finished: ["Finished", Finished] };
+const TABS = { "": ["Upcoming", Upcoming], week: ["Week", Week], inbox: ["Inbox", Inbox], someday: ["Someday", Someday], closed: ["Closed", Closed] };
 const REFRESH_MS = 60_000; // things fall overdue, and other devices add some
 
 export function Today({ parts: [part], query }) {
@@ -31,6 +31,8 @@ export function Today({ parts: [part], query }) {
     return () => clearInterval(timer);
   }, []);
 
+  useEffect(() => void document.querySelector("main .scroller")?.scrollTo(0, 0), [tab]);
+
   const desk = {
     /** Call it after any change. With a `receiptId`, the change can be undone. */
     async changed(text, receiptId) {
@@ -43,7 +45,7 @@ export function Today({ parts: [part], query }) {
   const tabs = Object.entries(TABS).map(([name, [label]]) => [label, link(["today", name]), name === tab]);
 
   return html`
-    <${Page} title="Today" tabs=${tabs} wide=${tab === "week"} undisturbed=${tab === ""}>
+    <${Page} title="Today" tabs=${tabs} wide=${tab === "week"} undisturbed=${tab !== "inbox"}>
       <${Loaded} from=${loaded}>
         ${(plan) => html`
           ${["", "week"].includes(tab) && html`<${QuickAdd} now=${plan.now} desk=${desk} />`}

@@ -7,7 +7,7 @@ import { whenOf } from "./days.js";
 import { Pages } from "./Pages.js";
 import { change } from "./requests.js";
 
-export function Finished({ plan, desk }) {
+export function Closed({ plan, desk }) {
   const [run, busy, error] = useAction();
   const reopen = ({ id, text }) => change(id, { status: "open" }).then(() => desk.changed(`Reopened: ${text}`));
   const row = (item) => html`
