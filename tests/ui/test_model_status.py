@@ -39,6 +39,7 @@ def test_first_run_shows_the_download_and_then_the_starter_model(
         hub.add("example/tiny-GGUF", "tiny-Q8_0.gguf", gguf)
         hub.hold_at = size // 2
         server = serve({"LYRA_EMBEDDED_MODEL": "example/tiny-GGUF", "LYRA_CACHE": tmp_path})
+        server.client.post("/api/ui/welcome").raise_for_status()
         chat = visit(server)
 
         bar = chat.banner.get_by_role("progressbar", name="Downloading the language model")
