@@ -23,6 +23,7 @@ export function Excerpt({ text, query, children }) {
     if (before) shown = `…${shown.replace(/^\S{0,20}\s/, "")}`;
     if (after) shown = `${shown.replace(/\s\S{0,20}$/, "")}…`;
   }
+  if (!whole) shown = shown.replace(/\n\s+/g, "\n");
   return html`
     <figure class="excerpt ${whole ? "whole" : ""}">
       <blockquote dir="auto">${shown.split(words).map((piece, n) => (n % 2 ? html`<mark>${piece}</mark>` : piece))}</blockquote>

@@ -21,7 +21,7 @@ export function Narrative() {
     <div class="card stack">
       <p class="narrative" dir="auto">${story.text}</p>
       <div class="row">
-        <span class="hint grow">${yours ? "Written by you" : "Written by Lyra"} · ${formatDay(story.at)}</span>
+        <span class="hint narrative-by">${yours ? "Written by you" : "Written by Lyra"} · ${formatDay(story.at)}</span>
         ${yours && html`<button class="quiet small" onClick=${() => setDropping(true)}>Let her write it</button>`}
         <button class="small" onClick=${() => setDraft(story.text)}>Edit</button>
       </div>

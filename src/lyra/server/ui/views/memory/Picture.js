@@ -19,19 +19,18 @@ export function Picture({ nodes, ties }) {
       class="graph-node"
       data-kind=${box.kind}
       aria-current=${box.parent ? null : "true"}
-      aria-label=${[box.name, box.caption].filter(Boolean).join(", ")}
       onFocus=${() => camera.reveal(box)}
     >
-      <title>${box.name}</title>
+      ${box.lines[0] !== box.name && html`<title>${box.name}</title>`}
       <rect x=${box.x - box.width / 2} y=${box.y - HEIGHT / 2} width=${box.width} height=${HEIGHT} rx="10" />
-      <text x=${box.x} y=${box.y + (box.caption ? 13 : 5)}>${box.lines[0]}</text>
+      <text x=${box.x} y=${box.y + (box.caption ? 13 : 5)}>${`${box.lines[0]} `}</text>
       <text x=${box.x} y=${box.y - 5} class="graph-caption">${box.lines[1]}</text>
     </a>
   `;
   return html`
     <div class="graph-frame" ref=${frame}>
       <svg viewBox=${camera.viewBox} role="group" aria-label="The graph. Arrow keys move it, and plus and minus zoom." tabindex="0" ...${camera.handlers}>
-        <g>${picture.lines.map(({ from, to, ended }) => html`<line x1=${from.x} y1=${from.y} x2=${to.x} y2=${to.y} class=${ended ? "ended" : ""} />`)}</g>
+        <g>${picture.lines.map(({ from, to, ended, across }) => html`<line x1=${from.x} y1=${from.y} x2=${to.x} y2=${to.y} class="${ended ? "ended" : ""} ${across ? "across" : ""}" />`)}</g>
         <g>${picture.boxes.map(node)}</g>
       </svg>
       <div class="graph-zoom">

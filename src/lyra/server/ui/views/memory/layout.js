@@ -63,7 +63,12 @@ export function layOut(nodes, ties, stretch) {
   const edge = (pick, side) => pick(...placed.map(side));
   return {
     boxes: placed,
-    lines: ties.map((tie) => ({ from: boxes.get(tie.source), to: boxes.get(tie.target), ended: tie.ended })),
+    lines: ties.map((tie) => ({
+      from: boxes.get(tie.source),
+      to: boxes.get(tie.target),
+      ended: tie.ended,
+      across: !placed.some((box) => box.tie === tie), // no branch of the tree
+    })),
     left: edge(Math.min, (box) => box.x - box.width / 2),
     right: edge(Math.max, (box) => box.x + box.width / 2),
     top: edge(Math.min, (box) => box.y - HEIGHT / 2),
