@@ -106,6 +106,7 @@ def test_days_of_talk_leave_a_curve_and_a_dream(api, clock, visit):
     threads.get_by_text("What you said (3)").click()
     expect(threads.locator("blockquote")).to_contain_text(STALLED)
     expect(page.get_by_role("region", name="Dream log")).to_contain_text("Opened a thread.")
+    expect(page.get_by_role("heading", level=2)).to_have_text(["Open threads", "Dream log"])
     chat.audit()
     page.get_by_role("switch", name="Let her dream").click()
     expect(page.get_by_text("She neither dreams")).to_be_visible()
