@@ -11,6 +11,7 @@ from tests.ui.test_today import WORK
 def test_with_no_model_a_reminder_reaches_the_page_and_the_webhook(serve, visit):
     with Webhook() as hook:
         server = serve({"LYRA_NOTIFY": hook.url})
+        server.client.post("/api/ui/welcome").raise_for_status()
         chat = visit(server)
         chat.say("remind me in 3 seconds to stretch")
         card = chat.page.locator(".nudge")

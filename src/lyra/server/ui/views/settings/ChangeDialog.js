@@ -21,7 +21,7 @@ export function ChangeDialog({ values, action, save, onSaved, children, ...rest 
   const warning = ([host, roles]) => html`
     <div class="settings-consent" role="alert" ref=${(box) => box?.scrollIntoView({ block: "nearest" })}>
       <strong class="amber"><${Icon} name="cloud" />Your words would go to ${host}</strong>
-      <p>It would do: ${roles.map((role) => ROLES[role].name.toLowerCase()).join(", ")}.</p>
+      <p>Its new work: ${roles.map((role) => ROLES[role].name.toLowerCase()).join(", ")}.</p>
       <p>It would see ${ROLES[roles[0]].sees}${roles.length > 1 ? ", and what its other work needs" : ""}. Nothing marked local only is sent.</p>
     </div>
   `;

@@ -10,6 +10,7 @@ import { sessions } from "../chat/sessions.js";
 import { formatSeconds } from "../settings/words.js";
 
 const SLOW_SECONDS = 15;
+const reveal = (card) => card?.scrollIntoView({ block: "nearest" });
 
 /** A real first turn, timed. What is said is kept even while there is no model to answer. */
 export function FirstMemory({ onDone }) {
@@ -44,13 +45,13 @@ export function FirstMemory({ onDone }) {
       </form>
       ${busy && html`<progress aria-label="Waiting for her reply" />`} ${error && html`<${Problem}>${error}<//>`}
       <div class="stack" aria-live="polite">
-        ${slow && html`<p class="notice amber">This model is slow here: a reply takes over ${SLOW_SECONDS} seconds. A smaller one, a faster server or a cloud key will feel better.</p>`}
+        ${slow && html`<p class="notice amber">This model is slow here: this reply needed over ${SLOW_SECONDS} seconds. If that lasts, a smaller one, a faster server or a cloud key will feel better.</p>`}
         ${turn &&
         html`
-          <div class="card stack">
+          <div class="card stack" ref=${reveal}>
             <span class="eyebrow pink">Remembered</span>
             <blockquote class="quotation" dir="auto">${turn.text}</blockquote>
-            ${turn.receipts.map(({ text }) => html`<p class="hint cyan" dir="auto">${text}</p>`)}
+            ${turn.receipts.filter(({ text }) => !text.endsWith(turn.text)).map(({ text }) => html`<p class="hint cyan" dir="auto">${text}</p>`)}
             ${turn.degraded ? html`<p class="hint">${noReply}</p>` : html`<${Markdown} text=${turn.reply} />`}
             <div class="row">
               <p class="hint grow">${!turn.degraded && `She answered in ${formatSeconds(turn.seconds)}. `}Ask her about it in any chat, on any day.</p>
