@@ -5,8 +5,8 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from lyra.agenda.reminders.typed import reminders_in
 from lyra.cli import app
-from lyra.cli.requests import reminders_in
 from lyra.clock import localize
 from lyra.errors import LyraError
 from tests.support.agenda import TZ, local, reminders

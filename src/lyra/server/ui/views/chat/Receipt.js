@@ -1,3 +1,4 @@
+import { Icon } from "../../components/Icon.js";
 import { path, post } from "../../lib/http.js";
 import { html, useState } from "../../lib/preact.js";
 import { Problem } from "../../components/Problem.js";
@@ -20,6 +21,7 @@ export function Receipt({ receipt, onUndone }) {
 
   return html`
     <p class="receipt ${undone ? "undone" : ""}">
+      <${Icon} name=${undone ? "close" : "check"} />
       <span dir="auto">${receipt.text}</span>
       ${undone ? html`<small role="status">Undone</small>` : html`<button class="quiet" onClick=${undo}>Undo</button>`}
     </p>
