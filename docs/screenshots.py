@@ -36,8 +36,10 @@ REMINDERS = {
     "Dinner with Ida": "saturday at 7pm",
 }
 ASKED = "What should I cook for Ida? Ugh, and the car's inspection is due on the 19th"
-REPLY = """Ida is vegan and hates coriander, so skip the usual curry. I'd make **mushroom bourguignon** \
-over olive-oil mash. It's better the next day, so cook it ahead and keep the evening free."""
+REPLY = (
+    "Ida is vegan and hates coriander, so skip the usual curry. I'd make **mushroom bourguignon** "
+    "over olive-oil mash. It's better the next day, so cook it ahead and keep the evening free."
+)
 
 
 def live_a_little(api, model, clock):
@@ -63,7 +65,7 @@ def live_a_little(api, model, clock):
 
 
 def test_take_screenshots(visit, api, model, clock):
-    post(api, "/api/channels", url=f"json://127.0.0.1:{model.url.rpartition(':')[2]}")
+    post(api, "/api/channels", url=model.url.replace("http:", "json:"))
     live_a_little(api, model, clock)
     model.default = REPLY
     session = say(api, ASKED, path="fast")["session_id"]

@@ -40,6 +40,7 @@ _PASSING = re.compile(
     re.I,
 )
 _VAGUE = cue(r"old|previous|other|last|it|that|the \w+")
+_AHEAD = re.compile(r"(?:'ll| will)\b|(?:'s|'m|'re| is| am| are) \w+ing\b", re.I)
 _AGED = cue(r"yesterday|today|last (?:week|month|year|night)|(?:\w+ ){1,3}ago")
 
 
@@ -193,6 +194,8 @@ def _in_context(claim: Claim, around: Sequence[Remark], embed: Embed | None) -> 
 def _since(quote: str, today: date) -> date | None:
     if re.search(r"\bborn\b|birthday|anniversary", quote, re.I):
         return None
+    if _AHEAD.search(quote) and not re.search(r"\bsince\b", quote, re.I):
+        return None  # "she's coming on Saturday" does not mean the last one
     return next((p.first for p in periods(quote, today) if p.last < today), None)
 
 
