@@ -6,7 +6,19 @@ from typing import Annotated
 import typer
 
 from lyra import __version__
-from lyra.cli import agenda, doctor, forget, imports, ledgers, notes, projects, remind, serve, talk
+from lyra.cli import (
+    agenda,
+    doctor,
+    forget,
+    imports,
+    ledgers,
+    notes,
+    projects,
+    remind,
+    serve,
+    talk,
+    user,
+)
 from lyra.cli.options import EnvFile, Hosts, Leading, Ports
 from lyra.errors import LyraError
 
@@ -19,6 +31,7 @@ app.add_typer(agenda.agenda, name="agenda")
 app.add_typer(projects.app, name="project")
 app.add_typer(ledgers.app, name="ledger")
 app.add_typer(notes.app, name="note")
+app.add_typer(user.app, name="user")
 
 
 @app.callback(invoke_without_command=True)

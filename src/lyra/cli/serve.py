@@ -31,22 +31,18 @@ def serve(
     from lyra.agenda.delivery.channels import check_setting
     from lyra.app import App
     from lyra.server import create_app
-    from lyra.server.access import is_loopback
+    from lyra.server.access.local import is_loopback
 
-    if not is_loopback(host) or settings.public_url:
-        cause = "LYRA_PUBLIC_URL" if settings.public_url else f"--host {host}"
-        raise ConfigError(
-            f"{cause} would let others read your memories, since Lyra has no login. She serves "
-            "only on loopback; from another machine, reach her through an SSH tunnel."
-        )
+    exposed = not is_loopback(host)
     check_setting(settings.notify)
     listeners = [_listen(host, number) for number in dict.fromkeys(ports)]
     lyra = App(settings)
     urls = [*map(_url, listeners)]
     lyra.agenda.outbox.serving_at(urls[0])
     _announce(lyra, urls)
+    _announce_login(lyra, exposed=exposed)
     config = uvicorn.Config(
-        create_app(lyra),
+        create_app(lyra, exposed=exposed),
         log_config=None,
         access_log=False,
         server_header=False,
@@ -87,4 +83,20 @@ def _announce(lyra: "App", urls: list[str]) -> None:
     lines = [f"Lyra is at {', '.join(urls)}", f"  data: {lyra.store.engine.description}"]
     lines += [f"  {line}" for line in role_lines(lyra.settings)]
     lines += [f"  note: {note}" for note in lyra.settings.notes]
+    print("\n".join(lines), flush=True)
+
+
+def _announce_login(lyra: "App", *, exposed: bool) -> None:
+    from lyra.store import accounts, tokens
+
+    public = lyra.settings.public_url
+    with lyra.store.write() as db:
+        if not (exposed or public or accounts.count(db) > 1):
+            return
+        secret = tokens.for_setup(db, lyra.owner, lyra.clock())
+    lines = ["  login: on. `lyra user token NAME` makes a token"]
+    if exposed and not (public or "").startswith("https:"):
+        lines.append("  note: this is plain HTTP. Beyond a network you trust, put TLS in front")
+    if secret:
+        lines.append(f"  set-up token (log in with it on her page, once, within a day): {secret}")
     print("\n".join(lines), flush=True)

@@ -30,7 +30,7 @@ BACKUPS = (
     "Backups are the exception: one made earlier still holds it, until you delete that backup."
 )
 _TABLES = (
-    *(schema.accounts, schema.forgotten),  # nothing that was said
+    *(schema.accounts, schema.tokens, schema.forgotten),  # nothing that was said
     *(schema.sessions, schema.messages, schema.unread, schema.summaries),
     *(schema.facts, schema.statements, schema.fact_keys, schema.relations, schema.submissions),
     *(schema.items, schema.vectors, schema.marks, schema.receipts),

@@ -12,7 +12,8 @@ from fastapi.staticfiles import StaticFiles
 
 from lyra.app import App
 from lyra.server import failures
-from lyra.server.access import signed_in
+from lyra.server.access import owner_only, signed_in
+from lyra.server.access.throttle import Throttle
 from lyra.server.bodies import CleanBodies
 from lyra.server.envelope import Envelope
 from lyra.server.routes import (
@@ -30,6 +31,7 @@ from lyra.server.routes import (
     imports,
     ledgers,
     links,
+    login,
     modes,
     neomem,
     notebook,
@@ -57,7 +59,9 @@ from lyra.server.routes import (
 UI = Path(__file__).parent / "ui"
 
 
-def create_app(lyra: App) -> FastAPI:
+def create_app(lyra: App, *, exposed: bool = False) -> FastAPI:
+    """`exposed`: it listens beyond loopback, so everyone must log in."""
+
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         async with lyra.running():
@@ -73,6 +77,8 @@ def create_app(lyra: App) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     api.state.lyra = lyra
+    api.state.exposed = exposed
+    api.state.throttle = Throttle()
     failures.install(api)
     api.add_middleware(CleanBodies)
     api.add_middleware(Envelope)
@@ -91,11 +97,13 @@ def create_app(lyra: App) -> FastAPI:
         notes,
         notebook,
         welcome,
-        *(settings, upkeep),
     )
     for family in families:
         api.include_router(family.router, dependencies=[Depends(signed_in)])
+    for family in (settings, upkeep):
+        api.include_router(family.router, dependencies=[Depends(owner_only)])
     api.include_router(health.router)
+    api.include_router(login.router)
     api.include_router(calendars.public)
     api.include_router(links.router)
 

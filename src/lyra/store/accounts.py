@@ -1,11 +1,13 @@
 """The people who use this Lyra."""
 
+import re
 import secrets
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
+from lyra.errors import Conflict, InvalidInput, NotFound
 from lyra.store.database import Store
 from lyra.store.schema import accounts
 
@@ -35,6 +37,35 @@ def ensure(store: Store, name: str, now: datetime) -> Account:
             )
             row = db.execute(new.returning(*_COLUMNS)).one()
     return Account(*row)
+
+
+def add(store: Store, name: str, now: datetime) -> Account:
+    if not re.fullmatch(r"\w[\w.@-]{0,63}", name):
+        raise InvalidInput("A name is 1 to 64 letters, digits and . _ - @, with no spaces.")
+    if any(other.name.casefold() == name.casefold() for other in everyone(store)):
+        raise Conflict(f"{name} has an account already. For a token, run: lyra user token {name}")
+    return ensure(store, name, now)
+
+
+def named(store: Store, name: str) -> Account:
+    known = everyone(store)
+    for account in known:
+        if account.name.casefold() == name.casefold():
+            return account
+    raise NotFound(f"No account has that name. There are: {', '.join(a.name for a in known)}.")
+
+
+def remove(store: Store, account: Account) -> None:
+    """With every row of theirs."""
+    if account.owner:
+        raise Conflict("The owner's account cannot be removed.")
+    with store.write() as db:
+        db.execute(delete(accounts).where(accounts.c.id == account.id))
+    store.purge(thorough=True)
+
+
+def count(db: Connection) -> int:
+    return db.scalar(select(func.count()).select_from(accounts)) or 0
 
 
 def get(db: Connection, account_id: int) -> Account:

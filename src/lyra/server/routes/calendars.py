@@ -3,13 +3,13 @@
 import base64
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
 from lyra.agenda.calendars import feed, fetching, keeping, keys
 from lyra.app import App
 from lyra.errors import InvalidInput
-from lyra.server.access import Lyra, Who
+from lyra.server.access import Lyra, Who, unlimited
 from lyra.server.shapes import Ref, Time
 from lyra.store.accounts import Account
 
@@ -94,7 +94,7 @@ def own_feed(lyra: Lyra, account: Who) -> Ics:
     return _feed(lyra, account, by_link=False)
 
 
-@router.get("/agenda/feed")
+@router.get("/agenda/feed", dependencies=[Depends(unlimited)])
 def show_link(request: Request, lyra: Lyra, account: Who) -> Link:
     """Whoever has this link can read the feed."""
     base = lyra.settings.public_url or str(request.base_url)

@@ -1,9 +1,10 @@
 """Health. Anyone may learn the status; the details are for those who may come in."""
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel
 
-from lyra.server.access import Lyra, refusal
+from lyra.errors import StoreError
+from lyra.server.access import Lyra, identify, local
 
 router = APIRouter(tags=["health"])
 
@@ -27,4 +28,11 @@ def health(request: Request, response: Response, lyra: Lyra) -> Health:
     report = lyra.health()
     if report["parts"]["store"] != "ok":
         response.status_code = 503
-    return Health(status=report["status"]) if refusal(request) else Health(**report)
+    try:
+        identify(request, lyra)
+    except HTTPException:
+        return Health(status=report["status"])
+    except StoreError:  # no token can be checked
+        if request.app.state.exposed or local.refusal(request):
+            return Health(status=report["status"])
+    return Health(**report)

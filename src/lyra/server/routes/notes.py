@@ -9,9 +9,9 @@ from pydantic import BaseModel, Field
 from lyra.agenda.notes import queries, shapes
 from lyra.agenda.notes.book import Clash
 from lyra.agenda.notes.shapes import Content
-from lyra.agenda.projects import queries as projects
 from lyra.agenda.projects.book import Source
-from lyra.server.access import Lyra, Who
+from lyra.server.access import Granted, Lyra, Who
+from lyra.server.access.limits import project_for
 from lyra.server.shapes import Limit, Receipt, Ref, Time
 from lyra.store import receipts
 from lyra.store.paging import cursor_after, decode_cursor
@@ -84,14 +84,11 @@ def _shown(content: Content) -> dict[str, Any]:
     return {"title": content.heading, "text": content.text, "tags": [*content.tags]}
 
 
-def _project_id(by: Source, project: str | None) -> str | None:
-    return projects.get(by.db, by.account, project).id if project else None
-
-
 @router.get("")
 def list_notes(
     lyra: Lyra,
     account: Who,
+    grant: Granted,
     tag: str | None = None,
     project: str | None = None,
     limit: Limit = 100,
@@ -99,7 +96,8 @@ def list_notes(
 ) -> NotePage:
     """Newest first."""
     with lyra.store.read() as db:
-        its = [notes.c.project_id == _project_id(Source(db, account), project)] if project else []
+        project_id = project_for(db, grant, project)
+        its = [notes.c.project_id == project_id] if project_id else []
         found = queries.where(db, account, *its)
     found = [note for note in found if not tag or tag.lower() in note.content.tags]
     found.sort(key=lambda note: (note.created_at, note.id), reverse=True)
@@ -113,12 +111,14 @@ def list_notes(
 
 
 @router.post("")
-def make_note(body: NewNote, lyra: Lyra, account: Who) -> Note:
+def make_note(body: NewNote, lyra: Lyra, account: Who, grant: Granted) -> Note:
     content, book = Content(body.title, body.text, tuple(body.tags)), lyra.notebook.notes
     with lyra.store.write() as db:
         book.lock(db)
         by = Source(db, account)
-        made = book.make(by, content, _project_id(by, body.project), local_only=body.local_only)
+        made = book.make(
+            by, content, project_for(db, grant, body.project), local_only=body.local_only
+        )
     return Note.of(*made)
 
 
@@ -129,7 +129,9 @@ def get_note(note_id: str, lyra: Lyra, account: Who) -> Note:
 
 
 @router.patch("/{note_id}", response_model=Note, responses={409: {"model": Clashed}})
-def edit_note(note_id: str, body: NoteChanges, lyra: Lyra, account: Who) -> Note | JSONResponse:
+def edit_note(
+    note_id: str, body: NoteChanges, lyra: Lyra, account: Who, grant: Granted
+) -> Note | JSONResponse:
     """It is merged with edits made since `base`, unless they overlap."""
     values = body.model_dump(exclude_none=True, exclude={"base", "project"})
     try:
@@ -137,7 +139,7 @@ def edit_note(note_id: str, body: NoteChanges, lyra: Lyra, account: Who) -> Note
             lyra.notebook.notes.lock(db)
             by = Source(db, account)
             if "project" in body.model_fields_set:
-                values["project_id"] = _project_id(by, body.project)
+                values["project_id"] = project_for(db, grant, body.project)
             return Note.of(*lyra.notebook.notes.edit(by, note_id, body.base, **values))
     except Clash as clash:
         answer = Clashed(detail=str(clash), current=Note.of(clash.current))

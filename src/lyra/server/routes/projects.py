@@ -12,7 +12,7 @@ from lyra.agenda.projects.standing import standing
 from lyra.agenda.reminders import book as reminders
 from lyra.agenda.reminders.shapes import Status as TaskStatus
 from lyra.errors import NotFound
-from lyra.server.access import Lyra, Who
+from lyra.server.access import Granted, Lyra, Who
 from lyra.server.routes.reminders import Reminder
 from lyra.server.shapes import Limit, Receipt, Ref, SessionId, Time
 from lyra.store import receipts
@@ -104,10 +104,14 @@ def _with_receipt(made: tuple[object, receipts.Receipt]) -> dict[str, object]:
 
 
 @router.get("")
-def list_projects(lyra: Lyra, account: Who, limit: Limit = 100, cursor: str | None = None) -> Page:
+def list_projects(
+    lyra: Lyra, account: Who, grant: Granted, limit: Limit = 100, cursor: str | None = None
+) -> Page:
     """Newest first."""
     with lyra.store.read() as db:
         found = sorted(queries.every(db, account), key=lambda p: (p.created_at, p.id), reverse=True)
+    if grant.project_id:
+        found = [p for p in found if p.id == grant.project_id]
     if cursor:
         found = [p for p in found if (p.created_at, p.id) < decode_cursor(cursor)]
     return Page(

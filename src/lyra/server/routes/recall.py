@@ -1,6 +1,7 @@
 """Searching memory."""
 
 import asyncio
+from collections.abc import Collection
 from typing import Literal
 
 from fastapi import APIRouter
@@ -8,7 +9,8 @@ from pydantic import BaseModel, Field
 
 from lyra.clock import zone
 from lyra.errors import InvalidInput
-from lyra.server.access import Lyra, Who
+from lyra.server.access import Granted, Lyra
+from lyra.server.access.limits import project_for
 from lyra.server.shapes import Content, Hit, Name, Zone
 
 router = APIRouter(prefix="/api", tags=["memory"])
@@ -28,14 +30,22 @@ class Results(BaseModel):
 
 
 @router.post("/recall")
-async def recall(body: Query, lyra: Lyra, account: Who) -> Results:
+async def recall(body: Query, lyra: Lyra, grant: Granted) -> Results:
     """The ranking that a turn uses, without its cut-off. No language model is called."""
     if not body.query.strip():
         raise InvalidInput("The query is empty.")
+    account = grant.account
     tz = zone(body.tz or await asyncio.to_thread(lyra.turns.zone, account, None))
     now = lyra.clock().astimezone(tz)
-    favoured = await asyncio.to_thread(lyra.notebook.things_of, account, body.project)
+
+    def things() -> Collection[str]:
+        with lyra.store.read() as db:
+            project = project_for(db, grant, body.project)
+        return lyra.notebook.things_of(account, project)
+
+    favoured = await asyncio.to_thread(things)
+    among = favoured if grant.project_id else None
     found = await lyra.recall.search(
-        account, body.query, body.top_k, now=now, kinds=body.kinds, favoured=favoured
+        account, body.query, body.top_k, now=now, kinds=body.kinds, among=among, favoured=favoured
     )
     return Results(results=[Hit(**m.shown(tz)) for m in found.memories], degraded=found.degraded)

@@ -45,6 +45,7 @@ from lyra.store.schema.projects import (
     projects,
     tasks,
 )
+from lyra.store.schema.tokens import tokens
 
 __all__ = [
     "accounts",
@@ -93,6 +94,7 @@ __all__ = [
     "tasks",
     "thought_sources",
     "thoughts",
+    "tokens",
     "turn_memories",
     "turns",
     "undreamt",
