@@ -33,6 +33,7 @@ from lyra.library.gathering import Gathering
 from lyra.library.importer import Importer
 from lyra.library.library import Library
 from lyra.llm.embedded import EmbeddedBackend
+from lyra.llm.embedded.supervisor import Supervise, Supervisor
 from lyra.llm.embedder import Embedder
 from lyra.llm.lineup import Lineup
 from lyra.llm.minilm import MiniLM
@@ -43,11 +44,13 @@ from lyra.memory.facts.reader import Reader
 from lyra.memory.facts.submissions import Submissions
 from lyra.memory.indexer import Indexer
 from lyra.memory.journal import READ_JOB, Journal
+from lyra.memory.mirror import keeping
 from lyra.memory.recall import Recall
 from lyra.settings import Role, Settings
 from lyra.settings.watching import Watch
 from lyra.store import Store, accounts, traces
 from lyra.store.accounts import Account
+from lyra.store.events import Events
 from lyra.store.items import INDEX_JOB
 from lyra.store.jobs import Job, Jobs
 from lyra.store.receipts import Undoing
@@ -57,6 +60,7 @@ from lyra.turn.listening import Listening
 from lyra.turn.plain import Plain
 from lyra.turn.recording import Recorder
 from lyra.turn.runner import PRUNE_JOB, Runner
+from lyra.turn.talks import OwnTalks, Talks
 from lyra.turn.tools import Books, Toolbox, notes
 from lyra.turn.tools.confirming import Confirming
 
@@ -70,6 +74,8 @@ class App:
         *,
         clock: Clock = system_clock,
         on_battery: Callable[[], bool] = power.on_battery,
+        supervise: Supervise = Supervisor,
+        talks: Talks | None = None,
     ) -> None:
         self.settings = settings
         self.watch = Watch(settings)
@@ -78,8 +84,9 @@ class App:
         self.store = Store.open(settings.home, settings.database_url)
         self.owner = accounts.ensure(self.store, accounts.FIRST, clock())
         self.jobs = Jobs(self.store, clock)
+        self.events = Events(self.store)
 
-        self._lineup = Lineup(settings, clock)
+        self._lineup = Lineup(settings, clock, supervise)
         self.gateway = self._lineup.gateway
         self.minilm = MiniLM(settings.cache)  # code's own judgements are fitted to this one
         self.embedder: Embedder = self.minilm
@@ -135,6 +142,7 @@ class App:
         )
         self.indexer = Indexer(self.store, self.embedder)
         self.recall = Recall(self.store, self.embedder, self.indexer, lessons.worth)
+        self.mirror = keeping.Mirror(self.store, self.jobs, self.owner, settings.neo4j, clock)
         self.gathering = Gathering(self.store, self.recall, self.notebook.projects)
         self.dreamer = dreamer.Dreamer(
             self.store, self.jobs, self.gateway, settings, self.now, on_battery
@@ -153,7 +161,7 @@ class App:
             waking.musings,
             waking.profile,
         )
-        self.turns = Runner(self.store, self.jobs, self.journal, services, clock)
+        self.turns = Runner(self.store, self.jobs, self.journal, services, talks or OwnTalks(), clock)
         self.plain = Plain(self.store, self.gateway)
         self.recorder = Recorder(self.store, self.journal, self.turns, listening, clock)
         quick: dict[str, Handler] = {
@@ -172,6 +180,7 @@ class App:
         self._workers = [Worker(self.jobs, quick), Worker(self.jobs, self._with_model)]
         self._workers.append(Worker(self.jobs, {dreamer.JOB: self.dreamer.run}))
         self._workers.append(Worker(self.jobs, self.agenda.on_time))
+        self._workers.append(Worker(self.jobs, {keeping.JOB: self.mirror.run}))
         self._workers.append(Worker(self.jobs, self.agenda.fetching))
         self._workers.append(Worker(self.jobs, {library.JOB: self.library.run_upload}))
         sending: dict[str, Handler] = {courier.JOB: self.agenda.outbox.run}
@@ -194,11 +203,14 @@ class App:
             await asyncio.to_thread(self._resume_work)
             if warm:
                 tasks.append(asyncio.create_task(self.recall.warm(self.owner)))
-            tasks += [asyncio.create_task(worker.run()) for worker in self._workers]
+            self.events.start()
+            tasks += [asyncio.create_task(worker.run(self.events)) for worker in self._workers]
             tasks.append(asyncio.create_task(self._follow_settings()))
+            tasks.append(asyncio.create_task(self.mirror.watch()))
             with presence.marked(self.settings.home):
                 yield self
         finally:
+            self.events.close()
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
@@ -241,6 +253,8 @@ class App:
             "model": self.gateway.status(Role.SPEAK).state,
             "embedder": self.embedder.status().state,
         }
+        if self.mirror.settings:
+            parts["neo4j"] = self.mirror.state()
         try:
             jobs = self.jobs.counts()
         except StoreError:

@@ -12,6 +12,8 @@ from lyra.cli import (
     forget,
     imports,
     ledgers,
+    mcp,
+    mirror,
     notes,
     projects,
     remind,
@@ -19,13 +21,15 @@ from lyra.cli import (
     talk,
     user,
 )
-from lyra.cli.options import EnvFile, Hosts, Leading, Ports
+from lyra.cli.options import EnvFile, Hosts, Leading, Ports, Workers
 from lyra.errors import LyraError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 for command in (serve.serve, talk.chat, talk.ask, talk.search, forget.forget, doctor.doctor):
     app.command()(command)
 app.command()(remind.remind)
+app.command()(mirror.mirror)
+app.command()(mcp.mcp)
 app.command("import")(imports.import_)
 app.add_typer(agenda.agenda, name="agenda")
 app.add_typer(projects.app, name="project")
@@ -40,10 +44,11 @@ def root(
     host: Hosts = None,
     port: Ports = None,
     env_file: EnvFile = None,
+    workers: Workers = None,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Lyra, a companion that remembers. Without a command, she serves."""
-    context.obj = Leading(host, port, env_file)
+    context.obj = Leading(host, port, env_file, workers)
     if version:
         print(__version__)
         raise typer.Exit

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from lyra.agenda.delivery import channels, sending
-from lyra.doctor import models, storage
+from lyra.doctor import models, neo4j, storage
 from lyra.doctor.finding import Finding
 from lyra.errors import LyraError
 from lyra.settings import EMBEDDED, Role, Settings
@@ -26,6 +26,8 @@ def examine(settings: Settings) -> Iterator[Finding]:
         yield Finding("failed", "model", "No language model is set up to speak.", mend)
     yield from _guarded("folder", lambda: storage.folder(settings.home))
     yield from _guarded("store", lambda: storage.database(settings))
+    if graph := settings.neo4j:
+        yield from _guarded("neo4j", lambda: [asyncio.run(neo4j.server(graph))])
     yield from _guarded("channels", lambda: _channels(settings))
     yield from _guarded("embedder", lambda: [asyncio.run(models.embedder(settings))])
     working = {name for chain in settings.roles.values() for name in chain}

@@ -14,6 +14,7 @@ from lyra.errors import ConfigError, InvalidInput
 from lyra.settings.backends import EMBEDDED, BackendSettings, Declared, read_backends
 from lyra.settings.database import read_database_url
 from lyra.settings.envfile import Stamp, stamp
+from lyra.settings.neo4j import Neo4jSettings, read_neo4j
 from lyra.settings.notes import read_notes
 from lyra.settings.roles import Role, named_in_roles, only_embeds, read_embedder, read_roles
 from lyra.settings.variables import Variables, parse_env
@@ -66,6 +67,7 @@ class Settings:
     embed_backend: str | None = None  # None: the built-in embedder
     embed_model: str | None = None  # None: that backend's own model
     notify: tuple[str, ...] = field(default=(), repr=False)  # the owner's Apprise URLs
+    neo4j: Neo4jSettings | None = None
     notes: tuple[str, ...] = ()  # what may surprise the user, told at start-up and by doctor
 
 
@@ -112,6 +114,7 @@ def _read(variables: Variables, origin: Origin, seen: Stamp) -> Settings:
         embed_backend=embed_backend,
         embed_model=embed_model,
         notify=_urls(variables.text("LYRA_NOTIFY") or ""),
+        neo4j=read_neo4j(variables),
         notes=tuple(read_notes(declared, backends, roles, embed_backend)),
     )
 
