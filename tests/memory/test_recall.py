@@ -10,7 +10,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from lyra.memory.recall import areas, catalog
+from lyra.memory.recall import areas, nearness
 from lyra.memory.recall.query import read_query
 from lyra.memory.recall.relevance import CLUES
 from lyra.memory.recall.signals import SIGNALS
@@ -229,7 +229,7 @@ async def test_what_another_process_writes_or_deletes_counts_at_once(make_lyra, 
 
 
 async def test_the_search_by_sign_bits_finds_what_the_exact_one_does(lyra, monkeypatch):
-    monkeypatch.setattr(catalog, "RESCORED", 3)
+    monkeypatch.setattr(nearness, "RESCORED", 3)
     assert "canal" in await best(lyra, "jogging distance")
 
 

@@ -30,9 +30,11 @@ def snapshot(home):
     return {f.name: f.read_bytes() for f in home.iterdir() if f.suffix != ".lock"}
 
 
+@pytest.mark.filterwarnings("ignore:Did not recognize type .*vector")
 def test_migrations_build_the_schema_that_the_code_uses(store):
     def ours(name, kind, _parents):
-        return not (name or "").startswith(("items_text", "lexemes", "lyra_version"))
+        derived = ("items_text", "lexemes", "lyra_version")
+        return name != "point" and not (name or "").startswith(derived)
 
     with store.read() as db:
         context = MigrationContext.configure(db, opts={"include_name": ours})

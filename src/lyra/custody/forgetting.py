@@ -21,6 +21,7 @@ from lyra.store import Store, new_id, schema
 from lyra.store.accounts import Account
 from lyra.store.batches import batches
 from lyra.store.forgettable import Forgettable, Found
+from lyra.store.items import INDEX_JOB
 from lyra.store.jobs import Job, Jobs
 from lyra.store.schema import facts, jobs, marks, statements, submissions
 
@@ -131,6 +132,13 @@ class Forgetting:
     async def purge_later(self, job: Job) -> None:
         """For a purge that a crash or a busy database cut short."""
         await asyncio.to_thread(self._store.purge, thorough=True)
+        await asyncio.to_thread(self._index_again, job.account_id)
+
+    def _index_again(self, account_id: int) -> None:
+        """A purge drops the database's own vector indexes."""
+        if self._store.engine.vectors:
+            with self._store.write() as db:
+                self._jobs.add(db, account_id, INDEX_JOB)
 
     def _run(
         self, account: Account, work: Callable[[Connection, Planner], Plan], *, thorough: bool
@@ -145,6 +153,7 @@ class Forgetting:
             self._jobs.add(db, account.id, PURGE_JOB, owed, self._clock() + timedelta(minutes=1))
         try:
             self._store.purge(thorough=thorough)
+            self._index_again(account.id)
             with self._store.write() as db:
                 db.execute(delete(jobs).where(jobs.c.kind == PURGE_JOB, jobs.c.key == owed))
         except StoreError as error:
@@ -187,6 +196,7 @@ class Forgetting:
 
     def _ask_again(self, db: Connection, account: Account) -> None:
         """A model that is reading another message was shown the facts, and may repeat them."""
+        self._jobs.hold(db, account.id, MODEL_JOB)
         thinking = delete(jobs).where(
             jobs.c.account_id == account.id, jobs.c.kind == MODEL_JOB, jobs.c.state == "running"
         )

@@ -21,12 +21,23 @@ class Indexer:
     async def run(self, job: Job) -> timedelta | None:
         """One batch. The items' own marks say how far it has come, so a kill loses nothing."""
         try:
-            return timedelta() if await self.embed_some(job.account_id, live=False) else None
+            if await self.embed_some(job.account_id, live=False):
+                return timedelta()
         except EmbedderUnavailable:
             if self._embedder.status().state == "unavailable":
                 return timedelta(seconds=30)
             await asyncio.sleep(0.25)  # on its way: the job stays pending meanwhile
             return timedelta()
+        await self._keep_indexes()  # last: building one is quicker than adding to it
+        return None
+
+    async def _keep_indexes(self) -> None:
+        if search := self._store.engine.vectors:
+            try:
+                await asyncio.to_thread(search.keep_indexes, self._embedder.model)
+            except asyncio.CancelledError:
+                search.interrupt()  # or the process could not end before the build does
+                raise
 
     async def embed_some(self, account_id: int, *, live: bool) -> bool:
         """False if there was nothing to do."""

@@ -40,6 +40,7 @@ class Store:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
             with store._explained():
                 migrate(store.engine, home / "backups")
+                store.engine.prepare()
         except BaseException as error:
             store.close()
             if isinstance(error, OSError):
@@ -65,6 +66,7 @@ class Store:
             self.engine.purge(thorough=thorough)
 
     def close(self) -> None:
+        self.engine.peers.close()
         self.engine.pool.dispose()
 
     @contextmanager

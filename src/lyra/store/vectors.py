@@ -1,7 +1,7 @@
 """Stored vectors, and the items that still lack one."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
 
@@ -77,11 +77,12 @@ def save(store: Store, account_id: int, model: str, made: Mapping[int, Packed | 
 
 
 def since(
-    db: Connection, account_id: int, model: str, serial: int
-) -> Iterator[Sequence[Row[int, int, bytes, bytes | None]]]:
-    """Batches of (serial, item id, plain, in context) written after `serial`, oldest first."""
+    db: Connection, account_id: int, model: str, serial: int, *, whole: bool
+) -> Iterator[Sequence[Row[*tuple[Any, ...]]]]:
+    """Batches of (serial, item id) after `serial`, oldest first. `whole` adds plain, in context."""
+    data = (vectors.c.plain, vectors.c.in_context) if whole else ()
     found = (
-        select(vectors.c.serial, vectors.c.item_id, vectors.c.plain, vectors.c.in_context)
+        select(vectors.c.serial, vectors.c.item_id, *data)
         .where(vectors.c.account_id == account_id, vectors.c.model == model)
         .order_by(vectors.c.serial)
         .limit(5000)

@@ -151,7 +151,8 @@ class Recall:
     def _catalog(self, account: Account) -> Catalog:
         catalog = self._catalogs.get(account.id)
         if catalog is None or catalog.model != self._embedder.model:
-            catalog = self._catalogs[account.id] = Catalog(account.id, self._embedder.model)
+            catalog = Catalog(account.id, self._embedder.model, self._store.engine.vectors)
+            self._catalogs[account.id] = catalog
         with catalog.lock, self._store.read() as db:
             catalog.follow(db)
         return catalog

@@ -80,11 +80,11 @@ def gather(
         allowed = catalog.allowed(kinds, only)
         matches = [catalog.pick(by_words, effort.each, secondary, allowed)]
         if embedding:
-            nearest = catalog.nearest(embedding.plain, allowed, exact=effort.exact)
+            nearest = catalog.nearest(db, embedding.plain, allowed, exact=effort.exact)
             matches.append(catalog.pick(nearest, effort.each, secondary, allowed))
         if embedding and close:  # in a large store they might otherwise not be looked at
             theirs = allowed & catalog.allowed(None, close)
-            nearest = catalog.nearest(embedding.plain, theirs)
+            nearest = catalog.nearest(db, embedding.plain, theirs)
             matches.append(catalog.pick(nearest, effort.seeds, 0, theirs))
         dated = [catalog.pick(ids, effort.each, secondary, allowed) for ids in by_date]
     seeds = [item_id for ids in matches for item_id in ids[: effort.seeds]]

@@ -9,12 +9,42 @@ import sqlalchemy
 from sqlalchemy import Connection, Insert, Table
 from sqlalchemy.exc import DBAPIError
 
+from lyra.store.engines.peers import Peers
+
 ALWAYS_REWRITTEN_BYTES = 50_000_000
+
+
+class VectorSearch(ABC):
+    """For a database that searches vectors itself. Searches give ids of items, nearest first."""
+
+    exact_up_to = 4000  # so many vectors are compared as quickly as an index is searched
+
+    @abstractmethod
+    def exact(
+        self, db: Connection, model: str, query: Sequence[float], ids: Sequence[int]
+    ) -> list[int]:
+        """Compare with each of these items."""
+
+    @abstractmethod
+    def approximate(
+        self, db: Connection, account: int, model: str, query: Sequence[float]
+    ) -> list[int]:
+        """Search the whole account, through its index if it has one."""
+
+    @abstractmethod
+    def keep_indexes(self, model: str) -> None:
+        """Build those that are missing and drop those of other models. It can take minutes."""
+
+    @abstractmethod
+    def interrupt(self) -> None:
+        """Stop a build that another thread is waiting for."""
 
 
 class Engine(ABC):
     pool: sqlalchemy.Engine
     description: str  # for people; holds no password
+    peers = Peers()
+    vectors: VectorSearch | None = None
 
     @abstractmethod
     def reading(self) -> AbstractContextManager[Connection]: ...
@@ -63,6 +93,9 @@ class Engine(ABC):
         self, db: Connection, account: int, rarity: Mapping[str, float], limit: int
     ) -> list[int]:
         """Ids of the items that best match any of the terms, best first."""
+
+    def prepare(self) -> None:  # noqa: B027
+        """After migrations: add what the engine derives from the tables."""
 
     def explain(self, error: Exception) -> str:
         """The cause of a failure, without SQL or its parameters."""

@@ -12,6 +12,7 @@ from sqlalchemy.exc import ArgumentError
 
 from lyra.errors import ConfigError
 from lyra.store.engines.base import ALWAYS_REWRITTEN_BYTES, Engine
+from lyra.store.engines.pgvector import PgVector
 
 _COUNTS = text("""
     SELECT term, (SELECT count(*) FROM items WHERE account_id = :account AND lexemes @@ query)
@@ -37,6 +38,8 @@ _CLEAR_SAMPLES = text("""
 
 
 class Postgres(Engine):
+    vectors: PgVector
+
     def __init__(self, url: str) -> None:
         try:
             address = make_url(url).set(drivername="postgresql+psycopg")
@@ -58,7 +61,11 @@ class Postgres(Engine):
                 "`postgres` extra, or unset LYRA_DATABASE_URL and POSTGRES_HOST to use SQLite."
             ) from None
         self.description = f"PostgreSQL at {address.host}:{address.port or 5432}/{address.database}"
+        from lyra.store.engines.postgres_peers import PostgresPeers  # needs the driver
+
+        self.peers = PostgresPeers(self.pool, self.description)
         event.listen(self.pool, "connect", _use_own_schema, insert=True)
+        self.vectors = PgVector(self.pool, self.description)
 
     def reading(self) -> AbstractContextManager[Connection]:
         return self.pool.connect()
@@ -94,6 +101,12 @@ class Postgres(Engine):
 
     def check(self, db: Connection, *, thorough: bool) -> None:
         """The server looks after its own files."""
+        self.vectors.check(db)
+
+    def prepare(self) -> None:
+        with self.writing() as db:
+            self.lock(db, "migration")
+            self.vectors.set_up(db)
 
     def back_up(self, stem: Path) -> Path:
         """A zip with one CSV file a table, as COPY writes and reads them."""
@@ -122,6 +135,8 @@ class Postgres(Engine):
             try:
                 if (db.dialect.server_version_info or ()) >= (18,):
                     db.execute(_CLEAR_SAMPLES)
+                if rewrite:  # a job builds them again, while nobody has to wait
+                    self.vectors.drop_indexes(db)
                 db.exec_driver_sql(f"VACUUM ({how}) {', '.join(tables)}")
             finally:
                 db.exec_driver_sql("RESET lock_timeout")
