@@ -18,6 +18,7 @@ from lyra.cli import (
     projects,
     remind,
     serve,
+    service,
     talk,
     user,
 )
@@ -36,6 +37,7 @@ app.add_typer(projects.app, name="project")
 app.add_typer(ledgers.app, name="ledger")
 app.add_typer(notes.app, name="note")
 app.add_typer(user.app, name="user")
+app.add_typer(service.app, name="service")
 
 
 @app.callback(invoke_without_command=True)

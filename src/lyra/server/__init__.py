@@ -17,6 +17,7 @@ from lyra.server.access.throttle import Throttle
 from lyra.server.bodies import CleanBodies
 from lyra.server.envelope import Envelope
 from lyra.server.routes import (
+    account,
     agenda,
     browsing,
     calendars,
@@ -32,13 +33,16 @@ from lyra.server.routes import (
     ledgers,
     links,
     login,
+    mcp,
     modes,
     neomem,
     notebook,
     notes,
     nudges,
     page,
+    people,
     perceive,
+    phone,
     projects,
     rag,
     ratings,
@@ -97,11 +101,13 @@ def create_app(lyra: App, *, exposed: bool = False) -> FastAPI:
         notes,
         notebook,
         welcome,
+        *(account, phone),
     )
     for family in families:
         api.include_router(family.router, dependencies=[Depends(signed_in)])
-    for family in (settings, upkeep):
+    for family in (settings, people, upkeep):
         api.include_router(family.router, dependencies=[Depends(owner_only)])
+    api.include_router(mcp.router)
     api.include_router(health.router)
     api.include_router(login.router)
     api.include_router(calendars.public)

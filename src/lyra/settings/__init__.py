@@ -11,6 +11,7 @@ import platformdirs
 
 from lyra.clock import system_zone, zone
 from lyra.errors import ConfigError, InvalidInput
+from lyra.settings.address import read_public_url
 from lyra.settings.backends import EMBEDDED, BackendSettings, Declared, read_backends
 from lyra.settings.database import read_database_url
 from lyra.settings.envfile import Stamp, stamp
@@ -104,7 +105,7 @@ def _read(variables: Variables, origin: Origin, seen: Stamp) -> Settings:
         backends=backends,
         roles=roles,
         embedded_model=embedded_model,
-        public_url=variables.text("LYRA_PUBLIC_URL"),
+        public_url=read_public_url(variables),
         memory_enabled=variables.flag("MEMORY_ENABLED", True),
         persona_enabled=variables.flag("PERSONA_ENABLED", True),
         debug_prompt=variables.flag("DEBUG_PROMPT", False),

@@ -1,6 +1,8 @@
 import { html, render } from "./lib/preact.js";
+import { visitor } from "./lib/visitor.js";
 import { startWorker } from "./lib/worker.js";
-import { App } from "./shell/App.js";
+import { Gate } from "./shell/Gate.js";
 
-render(html`<${App} />`, document.getElementById("app"));
+visitor.start();
+render(html`<${Gate} />`, document.getElementById("app"));
 startWorker();

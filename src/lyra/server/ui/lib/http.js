@@ -28,7 +28,13 @@ export async function request(method, address, body, signal) {
   return response;
 }
 
+let onUnauthorized;
+
+/** `listener` hears of every 401. */
+export const whenRefused = (listener) => (onUnauthorized = listener);
+
 export function refusal(status, body) {
+  if (status === 401) onUnauthorized?.();
   let message = `The server answered with status ${status}.`;
   if (Array.isArray(body?.detail)) message = body.detail.map(({ loc, msg }) => `${loc.at(-1)}: ${msg}`).join("; ");
   if (typeof body?.detail === "string") message = body.detail;

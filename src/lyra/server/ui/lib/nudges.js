@@ -1,5 +1,5 @@
 import { alerts } from "./alerts.js";
-import { get, path, post } from "./http.js";
+import { path, post, request } from "./http.js";
 import { Store } from "./store.js";
 
 const POLL_MS = 1_000;
@@ -9,19 +9,29 @@ const OFFLINE_MS = 5_000;
 class Nudges extends Store {
   items = [];
   #timer;
-  #asked = 0;
+  #asking;
+  #version = "";
 
   /** Ask now, and keep asking. The status banner is what reports an outage. */
-  async poll() {
-    const mine = ++this.#asked;
+  async poll({ wait = false } = {}) {
     clearTimeout(this.#timer);
-    const items = await get("/api/ui/nudges").catch(() => null);
-    if (mine !== this.#asked) return; // an older answer would bring a card back
+    this.#asking?.abort();
+    const { signal } = (this.#asking = new AbortController());
+    // A browser has six connections for all its tabs, so a hidden one holds none open.
+    const seen = wait && !document.hidden ? this.#version : "";
+    if (seen) document.addEventListener("visibilitychange", () => this.poll(), { signal });
+    const began = performance.now();
+    const { items, version = "" } = await request("GET", path`/api/ui/nudges?seen=${seen}`, null, signal)
+      .then((response) => response.json())
+      .catch(() => ({}));
+    if (signal.aborted) return; // an older answer would bring a card back
+    this.#version = version;
     if (items && JSON.stringify(items) !== JSON.stringify(this.items)) {
       alerts.announce(items, this.items).catch((failure) => console.warn(`No notification: ${failure.message}`));
       this.update({ items });
     }
-    this.#timer = setTimeout(() => this.poll(), items ? POLL_MS : OFFLINE_MS);
+    const rest = items ? POLL_MS - (performance.now() - began) : OFFLINE_MS;
+    this.#timer = setTimeout(() => this.poll({ wait: true }), rest);
   }
 
   async answer(id, action) {

@@ -1,8 +1,9 @@
 import { formatBytes } from "../lib/format.js";
 import { html } from "../lib/preact.js";
 import { link } from "../lib/route.js";
+import { visitor } from "../lib/visitor.js";
 
-const toSettings = (label) => html`<a href=${link(["settings", "models"])}>${label}</a>`;
+const toSettings = (label) => visitor.owner && html`<a href=${link(["settings", "models"])}>${label}</a>`;
 
 /** Says nothing while all is well with a full-size model. */
 export function ModelBanner({ status: { model, embedder, error } }) {

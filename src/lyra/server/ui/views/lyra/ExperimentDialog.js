@@ -5,6 +5,7 @@ import { get, put } from "../../lib/http.js";
 import { useLoad } from "../../lib/load.js";
 import { html, useState } from "../../lib/preact.js";
 import { link } from "../../lib/route.js";
+import { visitor } from "../../lib/visitor.js";
 
 const KINDS = {
   mouths: { label: "Two models", hint: "A coin picks which of them speaks.", slots: ["First model", "Second model"] },
@@ -36,7 +37,7 @@ export function ExperimentDialog({ replacing, onStarted, onClose }) {
             <//>
           `,
         )
-      : html`<p>This needs ${known ? "a second" : "a"} model. <a href=${link(["settings", "models"])}>Add one in Settings</a>.</p>`}
+      : html`<p>This needs ${known ? "a second" : "a"} model. ${visitor.owner ? html`<a href=${link(["settings", "models"])}>Add one in Settings</a>` : "The owner can add one"}.</p>`}
     ${every.some(({ local }) => !local) && html`<p class="hint amber">A cloud model in the test is sent your messages and the memories that she recalls, except what is local only.</p>`}
     ${replacing && html`<p class="hint">The results of the last test will be replaced.</p>`}
   `;

@@ -6,6 +6,7 @@ import { post, zone } from "../../lib/http.js";
 import { html, useEffect, useState } from "../../lib/preact.js";
 import { status } from "../../lib/status.js";
 import { useStore } from "../../lib/store.js";
+import { visitor } from "../../lib/visitor.js";
 import { sessions } from "../chat/sessions.js";
 import { formatSeconds } from "../settings/words.js";
 
@@ -38,7 +39,7 @@ export function FirstMemory({ onDone }) {
   const noReply = status.model?.state === "loading" ? "She will answer once the model is ready." : `She could not answer: ${turn?.degraded}`;
 
   return html`
-    <${Section} title="2 · Tell her something to remember">
+    <${Section} title="${visitor.owner ? "2 · " : ""}Tell her something to remember">
       <form class="row" onSubmit=${tell}>
         <input class="grow" dir="auto" aria-label="Something to remember" placeholder="My dog is called Biscuit" value=${text} onInput=${({ target }) => setText(target.value)} />
         <button class=${turn ? "" : "primary"} disabled=${busy || !text.trim()}>Tell her</button>

@@ -4,16 +4,21 @@ import { useAction } from "../../lib/action.js";
 import { post } from "../../lib/http.js";
 import { html } from "../../lib/preact.js";
 import { chatLink, route } from "../../lib/route.js";
+import { visitor } from "../../lib/visitor.js";
 import { Page } from "../../shell/Page.js";
 import { useSettings } from "../settings/requests.js";
 import { FirstMemory } from "./FirstMemory.js";
 import { ModelOffer } from "./ModelOffer.js";
 
+function ModelStep() {
+  return html`<${Loaded} from=${useSettings()}>${(settings) => html`<${ModelOffer} settings=${settings} />`}<//>`;
+}
+
 export function FirstRun() {
   const [run, busy, error] = useAction();
   const leave = (sessionId) =>
     run(async () => {
-      await post("/api/ui/welcome");
+      if (!visitor.read_only) await post("/api/ui/welcome");
       route.go(chatLink(sessionId));
     });
 
@@ -27,7 +32,7 @@ export function FirstRun() {
           <p>I remember what you tell me, in your own words, and bring it up when it matters.</p>
         </div>
       </div>
-      <${Loaded} from=${useSettings()}>${(settings) => html`<${ModelOffer} settings=${settings} />`}<//>
+      ${visitor.owner && html`<${ModelStep} />`}
       <${FirstMemory} onDone=${leave} />
     <//>
   `;
