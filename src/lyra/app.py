@@ -161,7 +161,9 @@ class App:
             waking.musings,
             waking.profile,
         )
-        self.turns = Runner(self.store, self.jobs, self.journal, services, talks or OwnTalks(), clock)
+        self.turns = Runner(
+            self.store, self.jobs, self.journal, services, talks or OwnTalks(), clock
+        )
         self.plain = Plain(self.store, self.gateway)
         self.recorder = Recorder(self.store, self.journal, self.turns, listening, clock)
         quick: dict[str, Handler] = {
@@ -247,6 +249,13 @@ class App:
         """In the zone given, or else the account's. Blocking."""
         return localize(self.clock(), tz or self.turns.zone(account, None))
 
+    def remove_account(self, account: Account) -> None:
+        """With its files. Running servers drop what they have cached within moments. Blocking."""
+        uploads = self.library.uploads_of(account)
+        accounts.remove(self.store, account)
+        for path in uploads:
+            path.unlink(missing_ok=True)
+
     def health(self) -> dict[str, Any]:
         parts = {
             "store": "ok",
@@ -268,6 +277,7 @@ class App:
             await asyncio.sleep(Watch.SECONDS)
             with suppress(StoreError):  # jobs keep their own times then
                 await self.reconfigure()
+                await asyncio.to_thread(self.recall.drop_removed, self.owner)
 
     def _listening(self) -> Listening:
         reminders = self.agenda.listener

@@ -4,15 +4,26 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import text
 
 from lyra.errors import LyraError, StoreError
+from lyra.store.events import Events
 from lyra.store.jobs import LEASE, MAX_ATTEMPTS, Jobs
 from lyra.store.worker import Worker
+
+postgres_only = pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
 
 
 @pytest.fixture
 def jobs(store, clock):
     return Jobs(store, clock)
+
+
+@pytest.fixture
+def events(store):
+    events = Events(store)
+    yield events
+    events.close()
 
 
 @pytest.fixture
@@ -96,6 +107,70 @@ def test_workers_share_out_jobs_without_overlap(jobs, add):
     assert sorted(int(job.key) for job in claimed if job) == list(range(30))
 
 
+def test_a_silent_workers_job_and_its_twin_do_not_both_start(jobs, add, clock):
+    for key in range(20):
+        add(str(key))
+        jobs.claim(["work"])
+        add(str(key))
+    clock.advance(minutes=1)
+    with ThreadPoolExecutor(6) as pool:
+        claimed = list(pool.map(lambda _: jobs.claim(["work"]), range(60)))
+    assert sorted(int(job.key) for job in claimed if job) == list(range(20))
+
+
+@postgres_only
+def test_a_claim_passes_over_what_an_open_transaction_holds(store, jobs, add, me):
+    for key in "abc":
+        add(key)
+    with store.write() as db:
+        jobs.add(db, me.id, "work", "a")  # its twin must wait to see what this one writes
+        assert jobs.claim(["work"]).key == "b"
+        jobs.hold(db, me.id, "work")
+        assert jobs.claim(["work"]) is None
+    assert [jobs.claim(["work"]).key for _ in "ac"] == ["a", "c"]
+
+
+@postgres_only
+@pytest.mark.anyio
+async def test_a_queued_job_wakes_a_worker_also_after_a_lost_connection(
+    store, jobs, add, events, monkeypatch
+):
+    monkeypatch.setattr("lyra.store.worker.POLL_SECONDS", 3600)
+    ran, idle, listening = asyncio.Queue(), asyncio.Event(), asyncio.Event()
+
+    class Watched(Worker):
+        async def run_one(self):
+            if not (found := await super().run_one()) and not self._woken.is_set():
+                idle.set()
+            return found
+
+    async def wakes_for(key):
+        await listening.wait()
+        await idle.wait()
+        idle.clear()
+        add(key)
+        assert (await ran.get()).key == key
+
+    async def handler(job):
+        idle.clear()
+        ran.put_nowait(job)
+
+    with events.watching([], listening):
+        events.start()
+        task = asyncio.create_task(Watched(jobs, {"work": handler}).run(events))
+        async with asyncio.timeout(120):
+            await wakes_for("first")
+            listening.clear()
+            with store.read() as db:
+                listener = "application_name = 'lyra events' AND datname = current_database()"
+                db.execute(
+                    text(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {listener}")
+                )
+            await wakes_for("second")
+    task.cancel()
+    await asyncio.wait([task])
+
+
 @pytest.mark.anyio
 async def test_the_worker_reports_causes_but_not_what_a_bug_may_quote(jobs, add, me):
     async def handler(job):
@@ -109,7 +184,7 @@ async def test_the_worker_reports_causes_but_not_what_a_bug_may_quote(jobs, add,
 
 
 @pytest.mark.anyio
-async def test_a_stopped_worker_hands_its_job_back(jobs, add):
+async def test_a_stopped_worker_hands_its_job_back(jobs, add, events):
     running = asyncio.Event()
 
     async def handler(job):
@@ -117,7 +192,7 @@ async def test_a_stopped_worker_hands_its_job_back(jobs, add):
         await asyncio.Event().wait()
 
     add()
-    task = asyncio.create_task(Worker(jobs, {"work": handler}).run())
+    task = asyncio.create_task(Worker(jobs, {"work": handler}).run(events))
     await running.wait()
     task.cancel()
     await asyncio.wait([task])
@@ -125,7 +200,9 @@ async def test_a_stopped_worker_hands_its_job_back(jobs, add):
 
 
 @pytest.mark.anyio
-async def test_a_worker_stops_also_when_its_job_cannot_be_handed_back(jobs, add, monkeypatch):
+async def test_a_worker_stops_also_when_its_job_cannot_be_handed_back(
+    jobs, add, events, monkeypatch
+):
     running = asyncio.Event()
 
     async def handler(job):
@@ -136,7 +213,7 @@ async def test_a_worker_stops_also_when_its_job_cannot_be_handed_back(jobs, add,
         raise StoreError("the database has gone")
 
     add()
-    task = asyncio.create_task(Worker(jobs, {"work": handler}).run())
+    task = asyncio.create_task(Worker(jobs, {"work": handler}).run(events))
     await running.wait()
     monkeypatch.setattr(jobs, "postpone", gone)
     task.cancel()
@@ -145,7 +222,9 @@ async def test_a_worker_stops_also_when_its_job_cannot_be_handed_back(jobs, add,
 
 
 @pytest.mark.anyio
-async def test_a_worker_that_is_stopped_while_it_claims_hands_the_job_back(jobs, add, monkeypatch):
+async def test_a_worker_that_is_stopped_while_it_claims_hands_the_job_back(
+    jobs, add, events, monkeypatch
+):
     claimed, go_on, claim = threading.Event(), threading.Event(), jobs.claim
 
     def slowly(kinds):
@@ -156,7 +235,7 @@ async def test_a_worker_that_is_stopped_while_it_claims_hands_the_job_back(jobs,
 
     add()
     monkeypatch.setattr(jobs, "claim", slowly)
-    task = asyncio.create_task(Worker(jobs, {"work": asyncio.sleep}).run())
+    task = asyncio.create_task(Worker(jobs, {"work": asyncio.sleep}).run(events))
     await asyncio.to_thread(claimed.wait, 30)
     task.cancel()
     go_on.set()

@@ -14,7 +14,8 @@ from tests.support.programs import free_port, require_program
 
 
 class Postgres:
-    def __init__(self, port, password):
+    def __init__(self, port, password, start, stop):
+        self.start, self.stop = start, stop  # only for a test that has this server to itself
         self.port = port
         self._password = password
 
@@ -68,11 +69,18 @@ def running_postgres():
                 f"port = {port}\nlisten_addresses = '127.0.0.1'\nunix_socket_directories = ''\n"
                 "fsync = off\nsynchronous_commit = off\nfull_page_writes = off\n"
             )
-        run("pg_ctl", "--wait", "--log", log, "start")
+        server = Postgres(
+            port,
+            password,
+            start=lambda: run("pg_ctl", "--wait", "--log", log, "start"),
+            stop=lambda: run("pg_ctl", "--wait", "--mode=fast", "stop"),
+        )
+        server.start()
         try:
-            yield Postgres(port, password)
+            yield server
         finally:
-            run("pg_ctl", "--wait", "--mode=immediate", "stop")
+            if (data / "postmaster.pid").exists():
+                run("pg_ctl", "--wait", "--mode=immediate", "stop")
     finally:
         shutil.rmtree(folder, ignore_errors=True)
 

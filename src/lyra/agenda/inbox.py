@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, exists, func, insert, select, 
 from lyra.agenda.reminders.book import IS_LOCAL
 from lyra.errors import NotFound
 from lyra.store.accounts import Account
+from lyra.store.events import announce, inbox_topic
 from lyra.store.schema import inbox, reminders
 
 
@@ -41,6 +42,7 @@ _COLUMNS = [_LOCAL if f.name == "local_only" else inbox.c[f.name] for f in field
 
 def add(db: Connection, account: Account, item: Item) -> None:
     db.execute(insert(inbox).values(**asdict(item), account_id=account.id))
+    announce(db, inbox_topic(account.id))
 
 
 def where(
@@ -71,6 +73,7 @@ def has_later(db: Connection, item: Item) -> bool:
 def mark(db: Connection, account: Account, ids: Collection[str], **values: bool) -> int:
     """Set `read` or `told`. Gives how many there were."""
     these = update(inbox).where(inbox.c.account_id == account.id, inbox.c.id.in_(ids))
+    announce(db, inbox_topic(account.id))
     return db.execute(these.values(values)).rowcount
 
 

@@ -19,6 +19,12 @@ Ports = Annotated[
     list[int] | None,
     typer.Option("--port", min=0, max=65535, help="May be repeated.", show_default="7078"),
 ]
+Workers = Annotated[
+    int | None,
+    typer.Option(
+        "--workers", min=1, max=64, help="Server processes; more need PostgreSQL.", show_default="1"
+    ),
+]
 
 
 class Leading(NamedTuple):
@@ -27,6 +33,7 @@ class Leading(NamedTuple):
     host: str | None
     port: list[int] | None
     env_file: Path | None
+    workers: int | None = None
 
 
 def settings_for(context: typer.Context, env_file: Path | None, *, quiet: bool) -> "Settings":

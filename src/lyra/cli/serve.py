@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from lyra.cli.options import EnvFile, Hosts, Ports, settings_for
+from lyra.cli.options import EnvFile, Hosts, Ports, Workers, settings_for
 from lyra.errors import ConfigError
 
 if TYPE_CHECKING:
@@ -15,23 +15,30 @@ if TYPE_CHECKING:
 
 HOST = "127.0.0.1"
 PORT = 7078
-DRAIN_SECONDS = 10
 
 
 def serve(
-    context: typer.Context, host: Hosts = None, port: Ports = None, env_file: EnvFile = None
+    context: typer.Context,
+    host: Hosts = None,
+    port: Ports = None,
+    env_file: EnvFile = None,
+    workers: Workers = None,
 ) -> None:
     """Serve the page and the API."""
     settings = settings_for(context, env_file, quiet=False)
     host = host or context.obj.host or HOST
     ports = port or context.obj.port or [PORT]
-
-    import uvicorn
+    workers = workers or context.obj.workers or 1
+    if workers > 1 and not settings.database_url:
+        raise ConfigError(
+            "More than one worker needs PostgreSQL, since SQLite has no way for them to take "
+            "turns in a chat. Set LYRA_DATABASE_URL, or leave out --workers."
+        )
 
     from lyra.agenda.delivery.channels import check_setting
     from lyra.app import App
-    from lyra.server import create_app
     from lyra.server.access.local import is_loopback
+    from lyra.server.serving import Server
 
     exposed = not is_loopback(host)
     check_setting(settings.notify)
@@ -41,17 +48,16 @@ def serve(
     lyra.agenda.outbox.serving_at(urls[0])
     _announce(lyra, urls)
     _announce_login(lyra, exposed=exposed)
-    config = uvicorn.Config(
-        create_app(lyra, exposed=exposed),
-        log_config=None,
-        access_log=False,
-        server_header=False,
-        proxy_headers=False,
-        ws="none",
-        timeout_graceful_shutdown=DRAIN_SECONDS,
-    )
+    if workers > 1:
+        from lyra.cli.workers.child import Orders
+        from lyra.cli.workers.parent import Crew
+
+        lyra.store.close()  # it has checked the settings and upgraded the database, once for all
+        Crew(Orders(env_file or context.obj.env_file, listeners, urls[0], exposed)).run(workers)
+        print("Lyra has stopped.")
+        return
     try:
-        uvicorn.Server(config).run(sockets=listeners)
+        Server(lyra, exposed=exposed).run(sockets=listeners)
     except KeyboardInterrupt:
         print("Lyra has stopped.")
 

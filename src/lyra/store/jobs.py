@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Connection, and_, delete, exists, func, se
 
 from lyra.clock import Clock
 from lyra.store.database import Store
+from lyra.store.events import announce, job_topic
 from lyra.store.ids import new_id
 from lyra.store.schema import jobs
 
@@ -46,16 +47,26 @@ class Jobs:
         self, db: Connection, account_id: int, kind: str, key: str = "", at: datetime | None = None
     ) -> None:
         """Queue a job in the caller's transaction, unless the same one is waiting already."""
-        row = {"account_id": account_id, "kind": kind, "key": key, "run_at": at or self._clock()}
+        work = {"account_id": account_id, "kind": kind, "key": key, "state": "waiting"}
+        now = self._clock()
+        new = self._store.engine.insert_if_new(jobs).values(**work, run_at=at or now, attempts=0)
         # Held to the commit, or the waiting twin could run and miss what the caller wrote.
+        twin = select(jobs.c.id).filter_by(**work).with_for_update()
         self.lock(db)
-        db.execute(
-            self._store.engine.insert_if_new(jobs), row | {"state": "waiting", "attempts": 0}
-        )
+        while not db.scalar(twin) and not db.scalar(new.returning(jobs.c.id)):
+            pass  # a twin that has just been claimed was in the way
+        if at is None or at <= now:
+            announce(db, job_topic(kind))
 
     def lock(self, db: Connection) -> None:
         """For a writer that reads first and queues later: another lock could deadlock with this."""
         self._store.engine.lock(db, "jobs")
+
+    def hold(self, db: Connection, account_id: int, kind: str) -> None:
+        """None of these starts before the caller commits. `lock` does not stop a claim."""
+        self.lock(db)
+        these = select(jobs.c.id).filter_by(account_id=account_id, kind=kind)
+        db.execute(these.with_for_update())
 
     def move(
         self, db: Connection, account_id: int, kind: str, key: str, at: datetime | None
@@ -86,21 +97,27 @@ class Jobs:
         with self._store.read() as db:
             if db.execute(due).first() is None:  # an idle worker takes no write lock
                 return None
-        with self._store.write() as db:
-            self.lock(db)
-            while row := db.execute(due).first():
+        while True:
+            with self._store.write() as db:
+                row = db.execute(due.with_for_update(skip_locked=True, of=jobs)).first()
+                if row is None:
+                    return None
+                # A silent worker's job and its waiting twin are two rows, and only one may start.
+                self._store.engine.lock(db, f"job {row.account_id} {row.kind} {row.key}")
+                if db.execute(due.where(jobs.c.id == row.id)).first() is None:
+                    continue
                 this = update(jobs).where(jobs.c.id == row.id)
                 if row.attempts >= MAX_ATTEMPTS:
                     db.execute(this.values(state="failed", error="Lyra stopped while it ran"))
                     continue
                 job = Job(row.id, row.account_id, row.kind, row.key, row.attempts + 1, new_id())
+                ends = self._clock() + LEASE
                 db.execute(
                     this.values(
-                        state="running", attempts=job.attempts, lease=job.lease, run_at=now + LEASE
+                        state="running", attempts=job.attempts, lease=job.lease, run_at=ends
                     )
                 )
                 return job
-        return None
 
     def renew(self, job: Job) -> None:
         with self._store.write() as db:
@@ -124,11 +141,13 @@ class Jobs:
         """Let jobs of these kinds run now, failed ones too: the cause may have been mended."""
         self.revive(kinds)
         with self._store.write() as db:
+            self.lock(db)
             waiting = update(jobs).where(jobs.c.state == "waiting", jobs.c.kind.in_(kinds))
             db.execute(waiting.values(run_at=self._clock()))
 
     def revive(self, kinds: Collection[str]) -> None:
         with self._store.write() as db:
+            self.lock(db)
             failed = delete(jobs).where(jobs.c.state == "failed", jobs.c.kind.in_(kinds))
             for work in db.execute(
                 failed.returning(jobs.c.account_id, jobs.c.kind, jobs.c.key)
@@ -171,7 +190,7 @@ class Jobs:
     ) -> None:
         with self._store.write() as db:
             self.lock(db)
-            if not db.scalar(select(jobs.c.id).where(_held(job))):
+            if not db.scalar(select(jobs.c.id).where(_held(job)).with_for_update()):
                 return
             # A twin queued meanwhile is the same work, and must not dodge the back-off.
             db.execute(delete(jobs).where(_same_work(job), jobs.c.state == state))
@@ -186,6 +205,8 @@ class Jobs:
                     error=error,
                 )
             )
+            if not delay:
+                announce(db, job_topic(job.kind))
 
 
 def _held(job: Job) -> ColumnElement[bool]:

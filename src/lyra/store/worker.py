@@ -7,10 +7,12 @@ from contextlib import suppress
 from datetime import timedelta
 
 from lyra.errors import LyraError, StoreError
+from lyra.store.events import Events, job_topic, wait
 from lyra.store.jobs import LEASE, Job, Jobs
+from lyra.store.threads import to_the_end
 
 log = logging.getLogger(__name__)
-POLL_SECONDS = 0.5  # other processes queue jobs too, and cannot wake this one
+POLL_SECONDS = 0.5  # for jobs whose time comes, and for events that are lost or never sent
 
 # A handler that returns a delay has more to do, and is run again after it.
 Handler = Callable[[Job], Awaitable[timedelta | None]]
@@ -27,18 +29,20 @@ class Worker:
     def wake(self) -> None:
         self._woken.set()
 
-    async def run(self) -> None:
-        while True:
-            self._woken.clear()
-            try:
-                if await self.run_one():
-                    continue
-            except StoreError as error:
-                log.warning("Jobs are waiting for the database: %s", error)
-                await asyncio.sleep(10 * POLL_SECONDS)
-            with suppress(TimeoutError):
-                async with asyncio.timeout(POLL_SECONDS):
-                    await self._woken.wait()
+    async def run(self, events: Events) -> None:
+        with events.watching({*map(job_topic, self._handlers)}, self._woken):
+            while True:
+                self._woken.clear()
+                try:
+                    if not await self.run_one():
+                        await wait(self._woken, POLL_SECONDS)
+                except StoreError as error:
+                    log.warning("Jobs are waiting for the database: %s", error)
+                    self._woken.clear()
+                    await wait(self._woken, 10 * POLL_SECONDS)
+                except Exception:  # a worker that ended would leave its jobs undone for good
+                    log.exception("Jobs could not be claimed or settled")
+                    await asyncio.sleep(10 * POLL_SECONDS)
 
     async def run_one(self) -> bool:
         """False if no job was due."""
@@ -55,12 +59,12 @@ class Worker:
             foreseen = isinstance(error, LyraError)
             cause = str(error) if foreseen else f"internal error ({type(error).__name__})"
             log.warning("Job %s failed: %s", job.kind, cause, exc_info=not foreseen)
-            await _to_the_end(self._jobs.fail, job, cause)
+            await to_the_end(self._jobs.fail, job, cause)
         else:
             if again is None:
-                await _to_the_end(self._jobs.finish, job)
+                await to_the_end(self._jobs.finish, job)
             else:
-                await _to_the_end(self._jobs.postpone, job, again)
+                await to_the_end(self._jobs.postpone, job, again)
         finally:
             renewing.cancel()
         return True
@@ -68,7 +72,7 @@ class Worker:
     async def _claim(self) -> Job | None:
         claimed: list[Job | None] = [None]
         try:
-            await _to_the_end(lambda: claimed.append(self._jobs.claim(list(self._handlers))))
+            await to_the_end(lambda: claimed.append(self._jobs.claim(list(self._handlers))))
         except asyncio.CancelledError:
             if claimed[-1]:
                 await self._hand_back(claimed[-1])
@@ -78,20 +82,10 @@ class Worker:
     async def _hand_back(self, job: Job) -> None:
         # An error here must not replace the cancellation. The lease runs out by itself.
         with suppress(StoreError):
-            await _to_the_end(self._jobs.postpone, job, timedelta())
+            await to_the_end(self._jobs.postpone, job, timedelta())
 
     async def _keep_lease(self, job: Job) -> None:
         while True:
             await asyncio.sleep(LEASE.total_seconds() / 3)
             with suppress(StoreError):  # the handler meets the same trouble, and reports it
                 await asyncio.to_thread(self._jobs.renew, job)
-
-
-async def _to_the_end(write: Callable[..., object], *arguments: object) -> None:
-    """A stop waits for it. Otherwise the job would stay leased to a worker that has gone."""
-    writing = asyncio.ensure_future(asyncio.to_thread(write, *arguments))
-    try:
-        await asyncio.shield(writing)
-    except asyncio.CancelledError:
-        await asyncio.gather(writing, return_exceptions=True)
-        raise

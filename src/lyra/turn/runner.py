@@ -3,7 +3,6 @@
 import asyncio
 from dataclasses import replace
 from datetime import timedelta
-from weakref import WeakValueDictionary
 
 from sqlalchemy import Connection
 
@@ -15,35 +14,43 @@ from lyra.memory.journal import Journal, NewMessage
 from lyra.store import Store, accounts, items, new_id, traces
 from lyra.store.accounts import Account
 from lyra.store.jobs import Jobs
+from lyra.store.locks import Locks
 from lyra.turn.answer import Answer
 from lyra.turn.context import Emit, Services, Started, TurnContext
 from lyra.turn.opening import find_session, open_turn
 from lyra.turn.request import TurnRequest, checked_message
 from lyra.turn.sequence import run_parts, trace_of
 from lyra.turn.stale import count_messages, drew_on_forgotten, sources_of, without_forgotten
-from lyra.turn.unrecorded import Held, Unrecorded
+from lyra.turn.talks import Held, Talks
+from lyra.turn.unrecorded import Unrecorded
 
 PRUNE_JOB = "prune"
 
 
 class Runner:
     def __init__(
-        self, store: Store, jobs: Jobs, journal: Journal, services: Services, clock: Clock
+        self,
+        store: Store,
+        jobs: Jobs,
+        journal: Journal,
+        services: Services,
+        talks: Talks,
+        clock: Clock,
     ) -> None:
         self._store = store
         self._jobs = jobs
         self._journal = journal
         self.services = services
         self._clock = clock
-        self._unrecorded = Unrecorded(store)
-        self._sessions: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
+        self._unrecorded = Unrecorded(store, talks)
+        self._locks = Locks(store)
 
     async def run(self, account: Account, request: TurnRequest, emit: Emit) -> TurnContext:
         """Cancelling stops the model; what she had said by then is kept, marked as cut."""
         said = replace(request.message, content=checked_message(request.message.content))
         request = await asyncio.to_thread(self._screened, account, replace(request, message=said))
         session_id = await self._session_for(account, request)
-        async with self._sessions.setdefault((account.id, session_id), asyncio.Lock()):
+        async with self._locks.holding(_turn_in(account, session_id)):
             with self.services.gateway.held():
                 turn = await asyncio.to_thread(self._begin, account, session_id, request, emit)
                 emit(Started(session_id, turn.id, turn.message, request.off_the_record))
@@ -75,11 +82,11 @@ class Runner:
             with self._store.write() as db:
                 branches.switch(db, self._journal, account, session_id, message_id)
 
-        async with self._sessions.setdefault((account.id, session_id), asyncio.Lock()):
+        async with self._locks.holding(_turn_in(account, session_id)):
             await asyncio.to_thread(go)
 
     def unrecorded(self, account: Account, session_id: str) -> list[Held]:
-        """What was said off the record, as far as this process still holds it."""
+        """What was said off the record, as far as memory still holds it."""
         return self._unrecorded.held(account, session_id)
 
     def zone(self, account: Account, sent: str | None) -> str:
@@ -109,8 +116,8 @@ class Runner:
 
         found = await asyncio.to_thread(guess)
         # The same opening words, while that client still waits for its reply, are another chat.
-        busy = self._sessions.get((account.id, found or ""))
-        if busy and busy.locked() and not request.earlier and not request.retry:
+        opens = not request.earlier and not request.retry
+        if found and opens and await self._locks.is_held(_turn_in(account, found)):
             return new_id()
         return found or new_id()
 
@@ -164,6 +171,7 @@ class Runner:
                 sources_of(turn),
                 local_only=local_only,
                 cloud=turn.trace.cloud,
+                resends=turn.request.earlier is not None,
             )
             return
         with self._store.write() as db:
@@ -207,6 +215,10 @@ class Runner:
             if shown := turn.composed and turn.composed.summary:
                 self.services.intake.note_shown(db, account, turn.message.session_id, shown)
             self._jobs.add(db, account.id, PRUNE_JOB, at=now + timedelta(days=1))
+
+
+def _turn_in(account: Account, session_id: str) -> str:
+    return f"turn {account.id} {session_id}"
 
 
 def _cited(db: Connection, turn: TurnContext) -> list[traces.Used]:

@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlalchemy import Connection, Select, func, select
+from sqlalchemy import Connection, func, select
 
 from lyra.errors import InvalidInput
 from lyra.memory import forgotten
 from lyra.memory.forgotten import Line
 from lyra.store.accounts import Account
-from lyra.store.schema import items, messages, statements, thoughts
+from lyra.store.schema import messages, metadata
 from lyra.turn.context import TurnContext
 from lyra.turn.request import TurnRequest
 
-Sources = Sequence[Select[str]]  # each finds something that the model was shown
+# What the model was shown: for each thing, a table and values of its row.
+Sources = Sequence[tuple[str, dict[str, str]]]
 
 
 def without_forgotten(db: Connection, account: Account, request: TurnRequest) -> TurnRequest:
@@ -51,22 +52,18 @@ def drew_on_forgotten(db: Connection, turn: TurnContext) -> bool:
 
 def sources_of(turn: TurnContext) -> Sources:
     sources = [
-        select(messages.c.id).where(messages.c.id == memory.item.ref)
+        ("messages", {"id": memory.item.ref})
         if memory.item.kind == "message"
-        else select(items.c.ref).where(
-            items.c.ref == memory.item.ref, items.c.text == memory.item.text
-        )
+        else ("items", {"ref": memory.item.ref, "text": memory.item.text})
         for memory in turn.used
     ]
-    sources += [
-        select(statements.c.fact_id).where(
-            statements.c.fact_id == f.id, statements.c.text == f.text
-        )
-        for f in turn.profile
-    ]
-    sources += [select(thoughts.c.id).filter_by(id=musing.id) for musing in turn.musings]
+    sources += [("statements", {"fact_id": f.id, "text": f.text}) for f in turn.profile]
+    sources += [("thoughts", {"id": musing.id}) for musing in turn.musings]
     return sources
 
 
 def any_gone(db: Connection, sources: Sources) -> bool:
-    return any(db.scalar(source.limit(1)) is None for source in sources)
+    return any(
+        db.scalar(select(1).select_from(metadata.tables[table]).filter_by(**row).limit(1)) is None
+        for table, row in sources
+    )

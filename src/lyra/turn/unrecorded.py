@@ -1,12 +1,13 @@
-"""Off the record: turns that may recall, and whose history lives only in this process."""
+"""Off the record: turns that may recall, and whose history lives only in memory.
+
+Keyed hashes tell another machine, or this one after a restart, that a chat is off the record
+or local only. Without them it would be stored, or sent to a cloud.
+"""
 
 import re
-import threading
-from collections import OrderedDict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
-from itertools import pairwise
 
 from sqlalchemy import Connection
 
@@ -19,11 +20,16 @@ from lyra.turn.answer import Answer
 from lyra.turn.opening import HISTORY, Opening, local_copies
 from lyra.turn.request import Said, TurnRequest
 from lyra.turn.stale import Sources, any_gone
+from lyra.turn.talks import Exchange, Held, Talks, exchanges
 
 # An id of Lyra's making says what it is, so that nothing need be stored to know it again.
 PREFIX = "off-the-record-"
-MOST_SESSIONS = 100
-MOST_CHARS = 200_000  # of one session's history
+# What the hash of an exchange says of it.
+_SAID, _LOCAL, _REPLY_LOCAL = (
+    "off the record: said",
+    "off the record: local",
+    "off the record: reply",
+)
 CONFIRMATION = (
     "This chat is now off the record: nothing more is stored. "
     "To go back on the record, start a new chat."
@@ -37,17 +43,25 @@ _ASKS = re.compile(
 )
 
 
-@dataclass(frozen=True, kw_only=True)
-class Held(Entry):
-    cloud: bool = False  # a reply that used one
-
-
 def asks_for_it(message: str) -> bool:
     return bool(_ASKS.match(" ".join(message[:200].split())))
 
 
 def _mark(account: Account, session_id: str) -> bytes:
     return forgotten.key(account, "off the record", session_id.encode())
+
+
+def _local_mark(account: Account, session_id: str) -> bytes:
+    return forgotten.key(account, "off the record: local session", session_id.encode())
+
+
+def _exchange_mark(account: Account, kind: str, exchange: Exchange) -> bytes:
+    return forgotten.key(account, kind, *(text.encode() for text in exchange))
+
+
+def _marked(db: Connection, account: Account, kind: str, sent: set[Exchange]) -> set[Exchange]:
+    by_mark = {_exchange_mark(account, kind, exchange): exchange for exchange in sent}
+    return {by_mark[mark] for mark in forgotten.known(db, account, by_mark)}
 
 
 def is_off(db: Connection, account: Account, session_id: str) -> bool:
@@ -57,12 +71,9 @@ def is_off(db: Connection, account: Account, session_id: str) -> bool:
 
 
 class Unrecorded:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, talks: Talks) -> None:
         self._store = store
-        self._lock = threading.Lock()
-        self._talks: OrderedDict[tuple[int, str], list[Held]] = OrderedDict()
-        # For each talk, by the id of a reply: queries that find what the reply drew on.
-        self._sources: dict[tuple[int, str], dict[str, Sources]] = {}
+        self._talks = talks
 
     def session_for(self, account: Account, request: TurnRequest) -> str | None:
         """Blocking. The id of the request's session, if that is off the record."""
@@ -83,32 +94,34 @@ class Unrecorded:
         return request.session_id
 
     def held(self, account: Account, session_id: str) -> list[Held]:
-        with self._lock:
-            return [*self._talks.get((account.id, session_id), [])]
+        return self._talks.get(account.id, session_id)
 
     def open(
         self, account: Account, session_id: str, request: TurnRequest, now: datetime, tz: str
     ) -> Opening:
-        with self._lock:
-            held = self._talks.get((account.id, session_id), [])
-            sources = self._sources.get((account.id, session_id), {})
-            # Once something local only is in the talk, what follows may repeat it.
-            was_local = any(entry.local_only for entry in held if entry.role == "user")
-            if request.replaces:
-                held = self._talks[account.id, session_id] = _before(held, request.replaces)
+        held = self.held(account, session_id)
+        # Once something local only is in the talk, what follows may repeat it.
+        was_local = any(entry.local_only for entry in held if entry.role == "user")
+        if request.replaces:
+            held = _before(held, request.replaces)
+            self._talks.cut(account.id, session_id, len(held))
         talk = [*(request.earlier or ()), request.message]
+        sent = exchanges(talk[-HISTORY:])
         with self._store.read() as db:
             session = sessions.find(db, account, session_id)
+            was_local |= bool(forgotten.known(db, account, [_local_mark(account, session_id)]))
+            was_local |= bool(_marked(db, account, _LOCAL, sent))
+            private = {reply for _, reply in _marked(db, account, _REPLY_LOCAL, sent)}
             local_only = was_local or request.local_only or bool(session and session.local_only)
             copies = local_copies(db, account, [(said.role, said.content) for said in talk])
-            stale = {e.id: e.content for e in held if any_gone(db, sources.get(e.id, ()))}
+            stale = {e.id: e.content for e in held if any_gone(db, e.sources)}
             # What was said before it went off the record, or else the client's own history.
             before = (
                 []
                 if request.earlier
                 else [*journal.branch(db, account, session_id, HISTORY), *held]
             )
-        private = {entry.content.strip() for entry in held if entry.local_only}
+        private |= {entry.content.strip() for entry in held if entry.local_only}
         start = before[-1].position + 1 if before else 0
         *history, message = before + [
             Entry(
@@ -137,31 +150,37 @@ class Unrecorded:
         *,
         local_only: bool,
         cloud: bool,
+        resends: bool,
     ) -> None:
+        """`resends`: the client sends its own history, and may name no session."""
         new = [Held(**vars(message))]
         if reply.text:
             said = replace(new[0], id=new_id(), role="assistant", content=reply.text, name=None)
             said = replace(said, position=message.position + 1, cut=reply.cut)
-            new.append(replace(said, local_only=local_only, cloud=cloud))
-        with self._lock:
-            talk = [*self._talks.pop((account.id, message.session_id), []), *new][-HISTORY:]
-            while len(talk) > len(new) and sum(len(e.content) for e in talk) > MOST_CHARS:
-                del talk[0]
-            self._talks[account.id, message.session_id] = talk
-            drawn = self._sources.get((account.id, message.session_id), {}) | {new[-1].id: sources}
-            self._sources[account.id, message.session_id] = {
-                e.id: drawn.get(e.id, ()) for e in talk
-            }
-            if len(self._talks) > MOST_SESSIONS:
-                del self._sources[self._talks.popitem(last=False)[0]]
+            new.append(replace(said, local_only=local_only, cloud=cloud, sources=sources))
+        marks = [_local_mark(account, message.session_id)] if message.local_only else []
+        if resends:
+            kinds = {_SAID: True, _LOCAL: message.local_only, _REPLY_LOCAL: local_only}
+            marks += [
+                _exchange_mark(account, kind, exchange)
+                for exchange in exchanges(new)
+                for kind, applies in kinds.items()
+                if applies
+            ]
+        try:
+            if marks:
+                with self._store.write() as db:
+                    forgotten.keep(self._store, db, account, marks)
+        finally:
+            self._talks.add(account.id, message.session_id, new)
 
     def _resent(self, account: Account, earlier: Sequence[Said]) -> str | None:
         """For a client that names no session: the one whose exchange its history holds."""
-        sent = _exchanges(earlier[-HISTORY:])
-        with self._lock:
-            talks = [*self._talks.items()] if sent else []
-        for (account_id, session_id), talk in reversed(talks):
-            shared = sent & _exchanges(talk) if account_id == account.id else set()
+        if not (sent := exchanges(earlier[-HISTORY:])):
+            return None
+        with self._store.read() as db:
+            elsewhere = (PREFIX + new_id(), _marked(db, account, _SAID, sent))
+        for session_id, shared in [*self._talks.sharing(account.id, sent), elsewhere]:
             if shared and not self._on_record(account, {asked for asked, _ in shared}):
                 return session_id
         return None
@@ -179,13 +198,5 @@ def _before(held: Sequence[Held], message_id: str) -> list[Held]:
             return [*held[:index]]
     raise Conflict(
         "Off the record, only what was said off the record can be changed, "
-        "and only until Lyra restarts. Send it as a new message."
+        "and only while this server remembers it. Send it as a new message."
     )
-
-
-def _exchanges(talk: Sequence[Said | Entry]) -> set[tuple[str, str]]:
-    return {
-        (asked.content.strip(), reply.content.strip())
-        for asked, reply in pairwise(talk)
-        if (asked.role, reply.role) == ("user", "assistant")
-    }

@@ -9,7 +9,7 @@ import anyio
 from lyra.llm.adapters import connect
 from lyra.llm.embedded.choice import SMALL_PARAMETERS
 from lyra.llm.embedded.process import Serving
-from lyra.llm.embedded.supervisor import Supervisor
+from lyra.llm.embedded.supervisor import Supervise, Supervisor
 from lyra.llm.protocol import Backend, BackendError, Event, Limits, Prompt, Status, Unsupported
 from lyra.settings import EMBEDDED, BackendSettings
 
@@ -21,9 +21,9 @@ class EmbeddedBackend:
     name = EMBEDDED
     local = True
 
-    def __init__(self, model: str | None, cache: Path) -> None:
+    def __init__(self, model: str | None, cache: Path, supervise: Supervise = Supervisor) -> None:
         """`model` is a hub name or a GGUF file; None chooses one for this machine."""
-        self._supervisor = Supervisor(model, cache)
+        self._supervisor = supervise(model, cache)
         self._link: tuple[Serving, Backend] | None = None
 
     def start(self) -> None:

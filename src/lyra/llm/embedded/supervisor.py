@@ -4,9 +4,10 @@ import logging
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Protocol
 
 from lyra.errors import LyraError
 from lyra.llm import hub
@@ -29,6 +30,17 @@ class State:
     phase: Phase
     status: Status
     serving: Serving | None = None
+
+
+class Supervised(Protocol):
+    def state(self) -> State: ...
+
+    def start(self) -> None: ...
+
+    def close(self) -> None: ...
+
+
+Supervise = Callable[[str | None, Path], Supervised]  # from a model and the cache
 
 
 class Supervisor:
