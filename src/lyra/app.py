@@ -15,7 +15,7 @@ from lyra.agenda.delivery import courier
 from lyra.agenda.notebook import Notebook
 from lyra.agenda.parts import Agenda
 from lyra.clock import Clock, localize, system_clock
-from lyra.custody import Forgetting
+from lyra.custody import Forgetting, nightly
 from lyra.custody.forgetting import PURGE_JOB
 from lyra.custody.listener import ForgetListener, off_the_record
 from lyra.dream import dreamer, power, waking
@@ -135,6 +135,7 @@ class App:
                 ForgettableModes(),
             ],
         )
+        self.nightly = nightly.Nightly(self.store, self.jobs, self.owner, settings, clock)
         importer = Importer(self.store, self.jobs, self.journal, self.facts, self.reader, clock)
         discard = self.forgetting.discard_sessions
         self.library = Library(
@@ -185,6 +186,7 @@ class App:
         self._workers.append(Worker(self.jobs, {keeping.JOB: self.mirror.run}))
         self._workers.append(Worker(self.jobs, self.agenda.fetching))
         self._workers.append(Worker(self.jobs, {library.JOB: self.library.run_upload}))
+        self._workers.append(Worker(self.jobs, {nightly.JOB: self.nightly.run}))
         sending: dict[str, Handler] = {courier.JOB: self.agenda.outbox.run}
         self._workers += [Worker(self.jobs, sending) for _ in range(courier.WORKERS)]
 
@@ -265,11 +267,14 @@ class App:
         if self.mirror.settings:
             parts["neo4j"] = self.mirror.state()
         try:
-            jobs = self.jobs.counts()
+            jobs, backup = self.jobs.counts(), self.nightly.standing()
         except StoreError:
             parts["store"], jobs = "unavailable", {"pending": 0, "failed": 0}
+            backup = None
         well = "unavailable" not in parts.values() and not jobs["failed"]
-        return {"status": "ok" if well else "degraded", "parts": parts, "jobs": jobs}
+        well = well and not (backup and backup.error)
+        report = {"status": "ok" if well else "degraded", "parts": parts, "jobs": jobs}
+        return report | ({"backup": vars(backup)} if backup else {})
 
     async def _follow_settings(self) -> None:
         """Another process, or an editor, may change the file."""
@@ -314,6 +319,7 @@ class App:
             if self.library.has_uploads():
                 self.jobs.add(db, self.owner.id, library.SWEEP_JOB)
         self.jobs.hasten([INDEX_JOB, READ_JOB, courier.JOB, library.JOB, *self._with_model])
+        self.nightly.resume()
         self.jobs.revive(self.agenda.on_time)
         self.jobs.revive([*self.agenda.fetching, dreamer.JOB])
 

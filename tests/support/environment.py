@@ -39,6 +39,7 @@ def scrubbed(user_home, lyra_home):
         "LYRA_HOME": str(lyra_home),
         "LYRA_CACHE": str(MODEL_CACHE),
         "LYRA_EMBEDDED_MODEL": "none",
+        "LYRA_BACKUP_DIR": "none",
         "LYRA_TZ": "UTC",
     }
 

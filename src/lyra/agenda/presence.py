@@ -13,7 +13,7 @@ from lyra.store import new_id
 def marked(home: Path) -> Iterator[None]:
     """A lock for each process, which the system releases however the process ends."""
     path = home / f"running-{new_id()}.lock"
-    lock = FileLock(path, thread_local=False)
+    lock = FileLock(path, mode=0o600, thread_local=False)
     with suppress(OSError):  # only a hint depends on it
         is_running(home)  # clears away the files of those that were killed
         lock.acquire()

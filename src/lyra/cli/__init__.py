@@ -8,6 +8,7 @@ import typer
 from lyra import __version__
 from lyra.cli import (
     agenda,
+    custody,
     doctor,
     forget,
     imports,
@@ -32,6 +33,9 @@ app.command()(remind.remind)
 app.command()(mirror.mirror)
 app.command()(mcp.mcp)
 app.command("import")(imports.import_)
+app.command()(custody.export)
+app.command()(custody.backup)
+app.command()(custody.restore)
 app.add_typer(agenda.agenda, name="agenda")
 app.add_typer(projects.app, name="project")
 app.add_typer(ledgers.app, name="ledger")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lyra.cli.custody import import_export, own_export
 from lyra.cli.opening import Zone, has_id, local_now, note_if_stopped, opened, say, short
 from lyra.cli.options import EnvFile
 from lyra.cli.progress import progress
@@ -43,6 +44,12 @@ def import_(
         bool, typer.Option("--extract", help="Have a model read the chats for facts.")
     ] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Extract without asking.")] = False,
+    account: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Where an export of Lyra's own goes.")
+    ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Put such an export in place of the account's data.")
+    ] = False,
     tz: Zone = None,
     env_file: EnvFile = None,
 ) -> None:
@@ -52,7 +59,15 @@ def import_(
     for path in paths or ():
         if not path.exists():
             raise InvalidInput(f"There is no file or folder {path}.")
+    own = next(filter(None, map(own_export, paths or ())), None)
+    if own and (len(paths or ()) > 1 or category or local_only is not None or extract):
+        raise InvalidInput(f"{own} is Lyra's own export. Import it by itself, and as it is.")
+    if not own and (account or replace):
+        raise InvalidInput("--account and --replace are only for what `lyra export` wrote.")
     with opened(context, env_file) as app:
+        if own:
+            import_export(app, own, account, replace=replace)
+            return
         if listing:
             lines = [
                 f"{short(r.id)}  {r.created_at:%Y-%m-%d}  {r.state_at(app.clock())}  {r.name}"

@@ -12,6 +12,7 @@ from sqlalchemy import select
 from sqlalchemy.exc import DBAPIError
 
 from lyra.clock import system_clock
+from lyra.doctor import backups
 from lyra.doctor.finding import Finding
 from lyra.errors import StoreError
 from lyra.settings import Settings
@@ -71,6 +72,7 @@ def database(settings: Settings) -> Iterator[Finding]:
         else:
             yield Finding("ok", "store", f"{where}, format {found}")
             yield from _jobs(store)
+            yield from backups.nightly(store, settings)
 
 
 def _intact_format(engine: Engine, *, sqlite: bool) -> str | None:

@@ -69,6 +69,8 @@ class Settings:
     embed_model: str | None = None  # None: that backend's own model
     notify: tuple[str, ...] = field(default=(), repr=False)  # the owner's Apprise URLs
     neo4j: Neo4jSettings | None = None
+    backup_dir: Path | None = None  # None: no nightly backups
+    backup_keep: int = 7
     notes: tuple[str, ...] = ()  # what may surprise the user, told at start-up and by doctor
 
 
@@ -116,12 +118,20 @@ def _read(variables: Variables, origin: Origin, seen: Stamp) -> Settings:
         embed_model=embed_model,
         notify=_urls(variables.text("LYRA_NOTIFY") or ""),
         neo4j=read_neo4j(variables),
+        backup_dir=_backup_dir(variables, origin.home),
+        backup_keep=variables.whole("LYRA_BACKUP_KEEP", 1, 1000) or Settings.backup_keep,
         notes=tuple(read_notes(declared, backends, roles, embed_backend)),
     )
 
 
 def _folder(path: str | Path) -> Path:
     return Path(path).expanduser().absolute()
+
+
+def _backup_dir(variables: Variables, home: Path) -> Path | None:
+    """A relative path counts from the home, since a service has no current folder to speak of."""
+    given = variables.text("LYRA_BACKUP_DIR") or "backups"
+    return None if given.lower() in ("none", "off", "false") else home / Path(given).expanduser()
 
 
 def _urls(text: str) -> tuple[str, ...]:

@@ -39,9 +39,13 @@ def ensure(store: Store, name: str, now: datetime) -> Account:
     return Account(*row)
 
 
-def add(store: Store, name: str, now: datetime) -> Account:
+def check_name(name: str) -> None:
     if not re.fullmatch(r"\w[\w.@-]{0,63}", name):
         raise InvalidInput("A name is 1 to 64 letters, digits and . _ - @, with no spaces.")
+
+
+def add(store: Store, name: str, now: datetime) -> Account:
+    check_name(name)
     if any(other.name.casefold() == name.casefold() for other in everyone(store)):
         raise Conflict(f"{name} has an account already. For a token, run: lyra user token {name}")
     return ensure(store, name, now)

@@ -1,5 +1,6 @@
 """Opening the database, and transactions on it."""
 
+import logging
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,8 +12,10 @@ from sqlalchemy.exc import DatabaseError, DBAPIError, OperationalError
 
 from lyra.errors import StoreError
 from lyra.store.engines.base import Engine
+from lyra.store.folder import make_private
 from lyra.store.migrations import migrate
 
+log = logging.getLogger(__name__)
 FILE_NAME = "lyra.db"
 
 
@@ -38,7 +41,9 @@ class Store:
         store = cls(engine_for(home, url))
         try:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with store._explained():
+            if warning := make_private(home):
+                log.warning(warning)
+            with store.explained():
                 migrate(store.engine, home / "backups")
                 store.engine.prepare()
         except BaseException as error:
@@ -53,16 +58,16 @@ class Store:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        with self._explained(), self.engine.reading() as db:
+        with self.explained(), self.engine.reading() as db:
             yield db
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
-        with self._explained(), self.engine.writing() as db:
+        with self.explained(), self.engine.writing() as db:
             yield db
 
     def purge(self, *, thorough: bool) -> None:
-        with self._explained():
+        with self.explained():
             self.engine.purge(thorough=thorough)
 
     def close(self) -> None:
@@ -70,7 +75,7 @@ class Store:
         self.engine.pool.dispose()
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def explained(self) -> Iterator[None]:
         """Turn the database's own troubles into advice. Mistakes in our SQL stay as they are."""
         try:
             yield

@@ -27,6 +27,8 @@ _LIKE_JSON = re.compile(r'[\s\[]*(?:(?:null|\{\}),\s*)*\{\s*"|(?:\s*\[){100}')
 def read_chats(file: File, tz: str) -> Iterator[Read] | None:
     """None if it is no export. The iterator raises `InvalidInput` where the file is broken."""
     for number, item in enumerate(_first_records(file)):
+        if number == 0 and record(item).get("format") == "lyra-export":  # it holds secrets
+            raise InvalidInput("it is Lyra's own export. Stop her, and give it to `lyra import`")
         broken = number == 0 and isinstance(item, Flaw)
         if broken or _reader(item) or loose.recognises(record(item)):
             return _read(file, tz)

@@ -1,5 +1,7 @@
 """Health. Anyone may learn the status; the details are for those who may come in."""
 
+from datetime import datetime
+
 from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel
 
@@ -15,10 +17,17 @@ class JobCounts(BaseModel):
     retrying: int | None = None
 
 
+class Backup(BaseModel):
+    state: str
+    at: datetime | None
+    age_seconds: int | None
+
+
 class Health(BaseModel):
     status: str
     parts: dict[str, str] | None = None
     jobs: JobCounts | None = None
+    backup: Backup | None = None
 
 
 @router.get("/health", response_model_exclude_none=True)

@@ -13,10 +13,12 @@ router = APIRouter(prefix="/api/ui/settings/health", include_in_schema=False)
 
 @router.get("")
 def health(lyra: Lyra, account: Who) -> dict[str, Any]:
+    backup = lyra.nightly.standing()
     return {
         "store": lyra.store.engine.description,
         "model": lyra.gateway.status(Role.SPEAK),
         "embedder": lyra.embedder.status(),
+        "backup": backup and {"state": backup.state, "detail": backup.in_words()},
         "pending": lyra.jobs.counts()["pending"],
         "troubles": lyra.jobs.troubles(account.id),
         "notes": [*filter(None, [lyra.watch.problem]), *lyra.settings.notes],

@@ -4,12 +4,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import sqlalchemy
 from sqlalchemy import Connection, Insert, Table
 from sqlalchemy.exc import DBAPIError
 
 from lyra.store.engines.peers import Peers
+
+if TYPE_CHECKING:
+    from lyra.store.copies import Copies
 
 ALWAYS_REWRITTEN_BYTES = 50_000_000
 
@@ -79,6 +83,14 @@ class Engine(ABC):
     @abstractmethod
     def back_up(self, stem: Path) -> Path:
         """Write a consistent copy to `stem` plus a suffix, and return that path."""
+
+    @abstractmethod
+    def copies(self) -> "Copies":
+        """What checks and restores such copies."""
+
+    def snapshot(self) -> AbstractContextManager[Connection]:
+        """A connection on which every query sees the same moment."""
+        return self.reading()
 
     @abstractmethod
     def purge(self, *, thorough: bool) -> None:

@@ -1,5 +1,6 @@
 """PostgreSQL. Lyra keeps to the `lyra` schema: other programs' tables may be in the database."""
 
+import secrets
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -11,9 +12,11 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import ArgumentError
 
 from lyra.errors import ConfigError
+from lyra.store.copies import Copies
 from lyra.store.engines.base import ALWAYS_REWRITTEN_BYTES, Engine
 from lyra.store.engines.pgvector import PgVector
 
+_PROCESS = f"lyra process {secrets.token_hex(4)}"  # a restore looks for those of others
 _COUNTS = text("""
     SELECT term, (SELECT count(*) FROM items WHERE account_id = :account AND lexemes @@ query)
     FROM unnest(CAST(:terms AS text[]), CAST(:queries AS tsquery[])) AS asked (term, query)
@@ -49,7 +52,11 @@ class Postgres(Engine):
                 pool_size=5,
                 max_overflow=15,
                 hide_parameters=True,
-                connect_args={"connect_timeout": 10, "client_encoding": "utf8"},
+                connect_args={
+                    "connect_timeout": 10,
+                    "client_encoding": "utf8",
+                    "application_name": _PROCESS,
+                },
             )
         except (ArgumentError, ValueError):
             raise ConfigError(
@@ -112,8 +119,7 @@ class Postgres(Engine):
         """A zip with one CSV file a table, as COPY writes and reads them."""
         target, partial = stem.with_suffix(".zip"), stem.with_suffix(".partial")
         partial.touch(mode=0o600)
-        with self.reading() as db, zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED) as archive:
-            db.execution_options(isolation_level="REPEATABLE READ")
+        with self.snapshot() as db, zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED) as archive:
             cursor: Any = db.connection.cursor()
             for table in inspect(db).get_table_names():
                 name = db.dialect.identifier_preparer.quote(table)
@@ -124,6 +130,14 @@ class Postgres(Engine):
                     for block in rows:
                         file.write(block)
         return partial.replace(target)
+
+    def copies(self) -> Copies:
+        from lyra.store.engines.postgres_copies import PostgresCopies
+
+        return PostgresCopies(self)
+
+    def snapshot(self) -> AbstractContextManager[Connection]:
+        return self.pool.connect().execution_options(isolation_level="REPEATABLE READ")
 
     def purge(self, *, thorough: bool) -> None:
         """FULL writes new files; ANALYZE replaces the sample values that the planner keeps."""

@@ -20,6 +20,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects.sqlite import insert
 
 from lyra.errors import StoreError
+from lyra.store.copies import Copies
 from lyra.store.engines.base import ALWAYS_REWRITTEN_BYTES, Engine
 
 BUSY_SECONDS = 30
@@ -127,6 +128,11 @@ class SQLite(Engine):
             source.backup(copy)
         return partial.replace(target)
 
+    def copies(self) -> Copies:
+        from lyra.store.engines.sqlite_copies import SQLiteCopies
+
+        return SQLiteCopies(self)
+
     def purge(self, *, thorough: bool) -> None:
         with self._writer, closing(self._connect()) as db:
             # The text index only notes a deletion, and keeps the term until its parts are merged.
@@ -159,7 +165,7 @@ class SQLite(Engine):
     def _damage(self) -> str:
         return (
             "the file is damaged, or is not a database. It was left untouched. Keep a copy of "
-            f"it, then put a backup in its place (see {self.path.parent / 'backups'}), rescue "
+            f"it, then `lyra restore` a backup (see {self.path.parent / 'backups'}), rescue "
             "what is left with the sqlite3 tool's .recover, or move it away to start afresh."
         )
 

@@ -54,16 +54,21 @@ def revision_of(db: Connection, description: str) -> str | None:
     return revision
 
 
-def _upgrade(engine: Engine, folder: Path) -> None:
+def upgrade_to(db: Connection, revision: str, folder: Path = FOLDER) -> None:
+    """In the caller's transaction."""
     from alembic import command
     from alembic.config import Config
 
     config = Config()
     config.set_main_option("script_location", str(folder).replace("%", "%%"))
+    config.attributes["connection"] = db
+    command.upgrade(config, revision)
+
+
+def _upgrade(engine: Engine, folder: Path) -> None:
     try:
         with engine.migrating() as db:
-            config.attributes["connection"] = db
-            command.upgrade(config, "head")
+            upgrade_to(db, "head", folder)
     except Exception as error:
         raise StoreError(
             f"Setting up {engine.description} failed, and nothing was changed: "

@@ -9,7 +9,9 @@ import { retryFailed, useHealth } from "./requests.js";
 
 const BUSY_MS = 1_500;
 const STATES = { ok: ["Working", "cyan"], loading: ["Getting ready", "amber"], unavailable: ["Not working", "red"] };
+const BACKUPS = { ok: STATES.ok, waiting: ["Tonight", "amber"], overdue: ["Overdue", "amber"], failing: STATES.unavailable, off: ["Off", "amber"] };
 const WORK = {
+  backup: "Making the nightly backup",
   briefing: "Writing the briefing",
   calendar: "Fetching a calendar",
   dream: "Tidying memory while idle",
@@ -38,9 +40,9 @@ export function Health() {
 
   return html`
     <${Loaded} from=${loaded}>
-      ${({ store, model, embedder, pending, troubles, notes }) => html`
+      ${({ store, model, embedder, backup, pending, troubles, notes }) => html`
         <${Section} title="Parts" actions=${model.state === "unavailable" && html`<a class="button small" href=${link(["settings", "models"])}>Check the models</a>`}>
-          <ul class="list">${part("Language model", model)}${part("Recall by meaning", embedder)}${part("Database", { state: "ok", detail: store })}</ul>
+          <ul class="list">${part("Language model", model)}${part("Recall by meaning", embedder)}${part("Database", { state: "ok", detail: store })}${backups(backup)}</ul>
         <//>
         <${Section} title="Background work" hint=${pending ? `${pending.toLocaleString()} waiting or under way.` : null} actions=${troubles.length > 0 && retry}>
           ${error && html`<${Problem}>${error}<//>`}
@@ -57,6 +59,17 @@ function part(name, status) {
   return html`
     <li class="settings-part">
       <div class="grow"><strong>${name}</strong><${ModelState} status=${status} /></div>
+      <span class="tag ${colour}">${words}</span>
+    </li>
+  `;
+}
+
+function backups(standing) {
+  const { state, detail } = standing ?? { state: "off", detail: "Switched off by LYRA_BACKUP_DIR." };
+  const [words, colour] = BACKUPS[state];
+  return html`
+    <li class="settings-part">
+      <div class="grow"><strong>Nightly backups</strong><p class="hint">${detail}</p></div>
       <span class="tag ${colour}">${words}</span>
     </li>
   `;
