@@ -108,5 +108,5 @@ def remove(
         account = accounts.named(lyra.store, name)
         if not (yes or account.owner):
             typer.confirm(f"Delete {account.name} and all their data, for good?", abort=True)
-        accounts.remove(lyra.store, account)
+        lyra.remove_account(account)
     say(f"Removed {account.name}. Backups made before now still hold their data.")

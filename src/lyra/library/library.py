@@ -126,6 +126,11 @@ class Library:
             with self._store.write() as db:
                 records.save(db, record)
 
+    def uploads_of(self, account: Account) -> list[Path]:
+        with self._store.read() as db:
+            ids = db.scalars(select(imports.c.id).filter_by(account_id=account.id)).all()
+        return [*map(self.upload_path, ids)]
+
     def has_uploads(self) -> bool:
         return any(self.upload_path("").glob("*"))
 

@@ -44,3 +44,10 @@ def set_mark(
         db.execute(
             insert(marks), [{"ref": r, "mark": mark, "account_id": account.id} for r in refs]
         )
+
+
+def silenced(db: Connection, account: Account) -> set[str | None]:
+    """The ids of what is not to be brought up, with the messages behind such facts."""
+    refs = select(marks.c.ref).filter_by(account_id=account.id, mark="muted")
+    said = select(statements.c.message_id).where(statements.c.fact_id.in_(refs))
+    return {*db.scalars(refs), *db.scalars(said)} - {None}

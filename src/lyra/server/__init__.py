@@ -19,6 +19,7 @@ from lyra.server.envelope import Envelope
 from lyra.server.routes import (
     account,
     agenda,
+    agents,
     browsing,
     calendars,
     channels,
@@ -33,7 +34,6 @@ from lyra.server.routes import (
     ledgers,
     links,
     login,
-    mcp,
     modes,
     neomem,
     notebook,
@@ -107,7 +107,7 @@ def create_app(lyra: App, *, exposed: bool = False) -> FastAPI:
         api.include_router(family.router, dependencies=[Depends(signed_in)])
     for family in (settings, people, upkeep):
         api.include_router(family.router, dependencies=[Depends(owner_only)])
-    api.include_router(mcp.router)
+    api.include_router(agents.router)
     api.include_router(health.router)
     api.include_router(login.router)
     api.include_router(calendars.public)

@@ -63,6 +63,9 @@ def issue(
     db.execute(delete(tokens).where(tokens.c.expires_at <= now))
     if len(of(db, account, now)) >= MOST:
         raise Conflict(f"There are {MOST:,} tokens and logins already. Revoke some first.")
+    if kind == "token" and not (read_only or project_id):
+        # Set-up is over, and its secret lies in a log.
+        db.execute(delete(tokens).filter_by(account_id=account.id, kind="setup"))
     ends = now + LIFETIMES[kind] if kind in LIFETIMES else None
     token = Token(new_id(), account.id, kind, label, read_only, project_id, parent_id, now, ends)
     secret = f"lyra_{secrets.token_hex(32)}"

@@ -21,7 +21,7 @@ from lyra.memory.recall.query import Query, read_query, with_other_names
 from lyra.memory.recall.ranker import fitted, rank
 from lyra.memory.recall.standing import with_standing
 from lyra.store import Store
-from lyra.store.accounts import Account
+from lyra.store.accounts import Account, everyone
 
 __all__ = ["Effort", "Memory", "Recall", "Recalled"]
 
@@ -47,6 +47,12 @@ class Recall:
             await self._prepared()
         with suppress(LyraError):
             await asyncio.to_thread(self._catalog, account)
+
+    def drop_removed(self, owner: Account) -> None:
+        """Free what is cached of accounts that any process has removed. Blocking."""
+        if cached := set(self._catalogs) - {owner.id}:
+            for gone in cached - {account.id for account in everyone(self._store)}:
+                del self._catalogs[gone]
 
     async def search(
         self,

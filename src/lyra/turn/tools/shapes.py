@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Protocol
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from lyra.agenda.notebook import Notebook
 from lyra.agenda.parts import Agenda
@@ -20,8 +20,8 @@ from lyra.language.clean import clean, one_line
 from lyra.language.terms import terms
 from lyra.llm.protocol import Tool
 from lyra.memory.facts.reader import Reader
+from lyra.memory.marks import silenced
 from lyra.memory.recall import Memory
-from lyra.store.schema import marks, statements
 
 if TYPE_CHECKING:
     from lyra.turn.context import TurnContext
@@ -96,10 +96,7 @@ class Use:
 
     @cached_property
     def muted(self) -> set[str | None]:
-        """The ids of what is not to be brought up, with the messages behind such facts."""
-        refs = select(marks.c.ref).filter_by(account_id=self.heard.account.id, mark="muted")
-        said = select(statements.c.message_id).where(statements.c.fact_id.in_(refs))
-        return {*self.db.scalars(refs), *self.db.scalars(said)} - {None}
+        return silenced(self.db, self.heard.account)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Lyra's memory as MCP tools. The SDK is slow to import, so only the transports load it."""
