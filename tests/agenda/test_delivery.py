@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from tests.support.access import bearer, token
 from tests.support.agenda import Chat, go_to, inbox, reminders
 from tests.support.calls import get, post, say
 from tests.support.programs import wait_until
@@ -204,6 +205,7 @@ def test_a_link_acts_only_on_a_post_and_only_as_signed(start, hook, clock):
 @pytest.mark.parametrize("rule", ["FREQ=DAILY", "FREQ=DAILY;COUNT=2"])
 def test_an_old_link_leaves_later_occurrences_alone(start, hook, clock, rule):
     api = start(LYRA_PUBLIC_URL="https://lyra.example/")
+    api.client.headers.update(bearer(token(api)))
     remind(api, rrule=rule)
     go_to(api, clock, "2027-03-08 13:00")
     done, snooze = (hook.link(a).removeprefix("https://lyra.example") for a in ("Done", "Snooze"))

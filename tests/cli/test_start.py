@@ -5,12 +5,13 @@ import sys
 import pytest
 
 import lyra
+from lyra.store.tokens import SHAPE
 from tests.support.calls import say
 from tests.support.programs import free_port
 from tests.support.servers import run_lyra
 
 HEAVY = {"alembic", "fastapi", "gguf", "httpx2", "huggingface_hub", "numpy", "onnxruntime"}
-HEAVY |= {"psycopg", "pydantic", "sqlalchemy", "tokenizers", "uvicorn", "xllamacpp"}
+HEAVY |= {"mcp", "psycopg", "pydantic", "sqlalchemy", "tokenizers", "uvicorn", "xllamacpp"}
 
 
 @pytest.fixture
@@ -58,17 +59,17 @@ def test_a_port_in_use_is_named(taken_port, form):
     assert_refused(run_lyra(*form.format(taken_port).split()), f"Port {taken_port} is in use")
 
 
-# The port is taken, so a bind before the refusal would give another error, and expose nothing.
-@pytest.mark.parametrize(
-    ("args", "env", "cause"),
-    [
-        (["serve", "--host", "0.0.0.0"], {}, "--host"),
-        (["--host", "0.0.0.0", "serve"], {}, "--host"),
-        (["serve"], {"LYRA_PUBLIC_URL": "https://lyra.example"}, "LYRA_PUBLIC_URL"),
-    ],
-)
-def test_serving_beyond_loopback_is_refused_before_any_bind(taken_port, args, env, cause):
-    assert_refused(run_lyra(*args, "--port", taken_port, env=env), cause, "loopback")
+def test_behind_a_public_address_the_set_up_token_is_printed_until_it_is_used(serve):
+    env = {"LYRA_PUBLIC_URL": "https://lyra.example"}
+    server = serve(env)
+    [secret] = SHAPE.findall(server.log())
+    assert server.client.get("/api/sessions").status_code == 401
+    assert server.client.post("/api/ui/login", json={"token": secret}).is_success
+    assert server.client.get("/api/sessions").is_success
+    server.stop()
+    assert SHAPE.findall(server.log()) == [secret]
+    again = serve(env).log()
+    assert "login: on" in again and not SHAPE.search(again)
 
 
 def test_an_unknown_backend_is_named_beside_the_known(model):

@@ -1,7 +1,10 @@
-"""The loopback rule. Foreign names appear only in headers sent to the test's own server."""
+"""Who gets in. Foreign names appear only in headers sent to the test's own server."""
 
 import re
 
+import pytest
+
+from tests.support.access import routes, token
 from tests.support.calls import get
 
 FOREIGN = [
@@ -38,18 +41,40 @@ def test_this_machines_programs_and_her_own_page_pass(api):
             assert response.status_code == 200, (host, more)
 
 
-def test_only_health_is_open(api):
-    paths = get(api, "/openapi.json")["paths"]
-    routes = [(method, path) for path in paths for method in paths[path]]
-    routes += [("get", "/api/ui/status"), ("post", "/api/ui/chat")]
+OPEN = {
+    **dict.fromkeys(["GET /", "GET /docs", "GET /openapi.json", "HEAD /openapi.json"], 200),
+    **dict.fromkeys(["GET /health", "GET /_health", "GET /api/ui/login"], 200),
+    "GET /ui/{file}": 404,
+    "POST /api/ui/login": 422,
+    "DELETE /api/ui/login": 204,
+    # These two carry their own secret, here a wrong one.
+    **{f"{method} /feed/{{secret}}.ics": 403 for method in ("GET", "HEAD")},
+    **{f"{method} /links/{{action}}/{{token}}": 404 for method in ("GET", "HEAD", "POST")},
+}
+
+
+@pytest.mark.parametrize("why", ["a second account", "a public URL", "beyond loopback"])
+def test_every_route_refuses_a_stranger_but_for_the_open_ones(make_api, why):
+    api = make_api({"LYRA_PUBLIC_URL": "https://lyra.example"} if why == "a public URL" else {})
+    api.asgi.state.exposed = why == "beyond loopback"
+    if why == "a second account":
+        token(api, "ana")
     answers = {
-        (method, path): api.client.request(method, re.sub(r"{.*?}", "x", path), headers=FOREIGN[0])
-        for method, path in routes
+        f"{route.method} {route.path}": api.client.request(
+            route.method, re.sub(r"{.*?}", "1", route.path)
+        )
+        for route in routes(api)
     }
-    opened = {
-        route: answer.json() for route, answer in answers.items() if answer.status_code != 403
-    }
-    assert {route: list(body) for route, body in opened.items()} == {
-        ("get", "/health"): ["status"],
-        ("get", "/_health"): ["status"],
-    }
+    assert {"POST /mcp", "POST /api/ui/chat", "GET /api/ui/settings"} < set(answers)
+    assert {name: a.status_code for name, a in answers.items() if a.status_code != 401} == OPEN
+    assert list(answers["GET /health"].json()) == ["status"]
+    assert answers["GET /api/ui/login"].json()["name"] is None
+    assert "lyra user token" in answers["POST /chat"].json()["detail"]
+
+
+def test_without_a_login_every_closed_route_refuses_another_sites_page(api):
+    for route in routes(api):
+        if f"{route.method} {route.path}" not in OPEN:
+            path = re.sub(r"{.*?}", "1", route.path)
+            answer = api.client.request(route.method, path, headers=FOREIGN[5])
+            assert answer.status_code == 403, route
