@@ -104,7 +104,7 @@ def import_export(app: "App", file: Path, account: str | None, *, replace: bool)
     say(f"Imported into {', '.join(done.names)}: {_tally(done.counts)}.")
     say("It can be found by keyword now. Vectors follow once Lyra runs.")
     if tokens := done.counts["tokens"]:
-        say(f"Its tokens and logins ({tokens}) work here too. `lyra user` lists and revokes them.")
+        say(f"Its tokens and logins ({tokens}) work here too. See: lyra user list")
     if done.overruled:
         say(f"Preferences that had another value here ({done.overruled}) now have the export's.")
     if done.safety_copy:

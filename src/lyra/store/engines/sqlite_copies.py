@@ -4,12 +4,14 @@ import shutil
 from contextlib import closing
 from pathlib import Path
 
+from sqlalchemy import inspect
 from sqlalchemy.exc import DBAPIError
 
 from lyra.errors import StoreError
 from lyra.store.copies import Copies, damaged
 from lyra.store.engines.sqlite import SQLite
 from lyra.store.migrations import migrate
+from lyra.store.schema import metadata
 from lyra.store.scratch import publish, scratch
 
 
@@ -43,6 +45,8 @@ class SQLiteCopies(Copies):
             shutil.copyfile(backup, new.path)
             try:
                 migrate(new, folder)
+                if lacking := set(metadata.tables) - set(inspect(new.pool).get_table_names()):
+                    raise damaged(backup, f"it lacks the table {min(lacking)}")
             finally:
                 new.pool.dispose()
             with self._engine.migration_lock():
