@@ -177,6 +177,7 @@ def test_a_broken_export_is_named_and_changes_nothing(stopped, tmp_path):
         (whole.replace('"position": 0', '"position": "0"'), "messages.position"),
         (whole.replace('"session_id": "home"', '"session_id": "x"'), "points at one"),
         (whole.replace('"name": "ida"', '"name": "a b"'), "A name is"),
+        (whole.replace('"title": "The dog", ', ""), "sessions.title is missing"),
         (whole + whole, "goes on after its end"),
     ]:
         file.write_text(broken, "utf-8")

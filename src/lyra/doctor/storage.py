@@ -71,8 +71,8 @@ def database(settings: Settings) -> Iterator[Finding]:
             yield Finding("note", "store", f"{where} will be saved and upgraded at the next start.")
         else:
             yield Finding("ok", "store", f"{where}, format {found}")
-            yield from _jobs(store)
             yield from backups.nightly(store, settings)
+            yield from _jobs(store)
 
 
 def _intact_format(engine: Engine, *, sqlite: bool) -> str | None:

@@ -94,8 +94,7 @@ def _decoded(table: Table, row: Row, where: str, source: Path) -> Row:
     decoded = {}
     for column in table.c:
         try:
-            value = row.get(column.name) if column.nullable else row[column.name]
-            decoded[column.name] = tables.decode(column, value)
+            decoded[column.name] = tables.decode(column, row[column.name])
         except (KeyError, ValueError, TypeError, OverflowError):
             raise _flaw(source, f"{where}: {column} is missing, or of the wrong type") from None
     return decoded
