@@ -71,6 +71,9 @@ def test_health_names_failed_work_and_runs_it_again(make_api, visit, model):
     chat = visit(api)
     work = chat.go("settings/health").get_by_role("region", name="Background work")
     expect(work).to_contain_text("Finding facts with a model")
+    expect(
+        chat.go("settings/health").get_by_text("Switched off by LYRA_BACKUP_DIR")
+    ).to_be_visible()
     chat.audit()
 
     model.default, asked = '{"facts": []}', len(model.requests)

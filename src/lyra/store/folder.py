@@ -4,7 +4,7 @@ import os
 import stat
 from pathlib import Path
 
-_FILES = ("lyra.db", ".env", "running-")  # how the names of Lyra's own files begin
+_FILES = ("lyra.db", "service.log", ".env", "running-")  # how the names of Lyra's own files begin
 _FOLDERS = ("backups", "uploads")
 _LITTER = (".DS_Store", "lost+found")
 _OTHERS = 0o077

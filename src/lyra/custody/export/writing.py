@@ -4,12 +4,12 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, select
 
-from lyra import __version__
 from lyra.custody.export import markdown, tables
 from lyra.errors import Conflict, StoreError
 from lyra.store import Store
@@ -49,7 +49,7 @@ def _records(
         "format": tables.FORMAT,
         "version": tables.VERSION,
         "schema": revisions()[-1],
-        "lyra": __version__,
+        "lyra": version("lyra"),
         "exported_at": now,
     }
     for table in tables.exported():
