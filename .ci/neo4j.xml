@@ -7,8 +7,8 @@
   <packaging>pom</packaging>
   <dependencies>
     <dependency>
-      <groupId>org.neo4j.app</groupId>
-      <artifactId>neo4j-server</artifactId>
+      <groupId>org.neo4j</groupId>
+      <artifactId>neo4j</artifactId>
       <version>5.26.0</version>
     </dependency>
   </dependencies>
