@@ -126,9 +126,8 @@ def test_everything_survives_sqlite_to_postgres_and_back(
     hits = post(moved, "/api/recall", query="Which pet do I have?")["results"]
     assert "My dog is called Waffle" in [hit["text"] for hit in hits]
     with moved.app.store.read() as db:
-        assert len(db.execute(select(schema.vectors)).all()) == sum(
-            len(b["items"]) for b in before.values()
-        )
+        embedded = set(db.scalars(select(schema.vectors.c.item_id)))
+        assert embedded == set(db.scalars(select(schema.items.c.id))) != set()
         receipt = select(schema.receipts.c.id).where(
             schema.receipts.c.text.contains("called Waffle")
         )

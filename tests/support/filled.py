@@ -122,7 +122,8 @@ def _passing_rows(app, account, now, word):
         said, scope = first(schema.messages, session_id="home", position=0), {"user_id": "ana"}
         add(schema.questions, message_id=said, kind="which", about={"ids": [said]})
         add(schema.undreamt, message_id=said)
-        add(schema.unread, message_id=first(schema.messages, role="user"), at=now, position=0)
+        asked = first(schema.messages, session_id="later", position=0)
+        add(schema.unread, message_id=asked, at=now, position=0)
         scope |= {"agent_id": "", "run_id": ""}
         add(schema.submissions, id=new_id(), text=f"Likes {word}", options={}, at=now, **scope)
         summary = {"level": "L5", "text": f"About {word}", "stamp": b"\0\xff"}
