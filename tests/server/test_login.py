@@ -10,6 +10,7 @@ from tests.support.imports import chat, upload
 from tests.support.remains import rows
 
 LOGIN = "/api/ui/login"
+OWNERS = ("/api/ui/settings", "/api/ui/people")
 
 
 def log_in(api, secret, **headers):
@@ -99,9 +100,9 @@ def test_failed_logins_are_limited_for_each_caller_and_in_all(api, clock):
     assert log_in(api, secret).is_success
 
 
-def test_only_the_owner_with_no_limits_reaches_settings(api):
-    owners = [route for route in routes(api) if route.path.startswith("/api/ui/settings")]
-    assert len(owners) >= 10
+def test_only_the_owner_with_no_limits_reaches_settings_and_people(api):
+    owners = [route for route in routes(api) if route.path.startswith(OWNERS)]
+    assert len(owners) >= 14
     for secret in (token(api, "ana"), token(api, read_only=True)):
         assert {call(Holder(api, secret), route).status_code for route in owners} == {403}
     assert "backends" in get(Holder(api, token(api)), "/api/ui/settings")

@@ -68,7 +68,7 @@ def _read(caller: Caller, given: Read) -> Answer:
     def kept(parts: Iterable[Part]) -> list[Part]:
         return [part for part in parts if caller.shows(part) and part.message_id not in muted]
 
-    lists = {
+    lists: dict[str, list[Answer]] = {
         "decisions": [
             {"id": d.id, "text": d.text, "at": d.at}
             for d in kept(reversed(state.decisions))

@@ -6,6 +6,7 @@ import json
 import logging
 from collections.abc import Callable
 from functools import cache
+from importlib.metadata import version
 from typing import Any
 
 from mcp import MCPError, types
@@ -13,7 +14,6 @@ from mcp.server.lowlevel import Server
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
-from lyra import __version__
 from lyra.errors import InvalidInput, LyraError
 from lyra.language.clean import clean, one_line
 from lyra.server.mcp import memory, notes, projects, reminders
@@ -52,7 +52,7 @@ def server_for(who: Callable[[], Caller]) -> Server[Any]:
 
     server: Server[Any] = Server(
         "lyra",
-        version=__version__,
+        version=version("lyra"),
         instructions=INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,

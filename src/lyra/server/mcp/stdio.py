@@ -46,11 +46,11 @@ async def serve(lyra: App, who: Callable[[], Caller]) -> None:
     so it may know neither their models nor their notification channels.
     """
     server = server_for(who)
-    async with stdio_server() as streams:  # from here on, stray output goes to standard error
+    async with stdio_server() as (heard, said):  # stray output now goes to standard error
         lyra.embedder.start()
         indexing = asyncio.create_task(_index_while_alone(lyra))
         try:
-            await server.run(*streams, server.create_initialization_options())
+            await server.run(heard, said, server.create_initialization_options())
         finally:
             indexing.cancel()
             await asyncio.gather(indexing, return_exceptions=True)

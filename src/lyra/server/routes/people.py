@@ -45,7 +45,7 @@ def new_token(name: str, lyra: Lyra) -> Secret:
 
 @router.delete("/{name}", status_code=204)
 def remove_person(name: str, lyra: Lyra) -> None:
-    accounts.remove(lyra.store, accounts.named(lyra.store, name))
+    lyra.remove_account(accounts.named(lyra.store, name))
 
 
 def _token_for(lyra: App, account: accounts.Account) -> Secret:
