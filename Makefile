@@ -1,5 +1,6 @@
 # make run [ARGS="--port 8000"]   set up and serve Lyra
 # make test [ARGS="-k recall"]    run the tests
+# make voice                      add PyTorch, for training her voice
 # make lint, make format          check, or mend, style and types
 # make constraints [ARGS=--upgrade]   pin versions after a change to pyproject.toml
 
@@ -19,13 +20,15 @@ Install one, or name it with: make run PYTHON=/path/to/python
 # Most tests wait on a server, so more processes than cores still help.
 WORKERS = 3
 
-.PHONY: run test lint format constraints
+.PHONY: voice run test lint format constraints
 
 run: .venv/.product
 	@exec $(BIN)/python -m lyra serve $(ARGS)
 
 test: .venv/.test
 	$(BIN)/python -m pytest --numprocesses $(WORKERS) --dist worksteal $(ARGS)
+
+voice: .venv/.voice
 
 lint: .venv/.test .venv/.lint
 	$(BIN)/ruff check .
@@ -49,6 +52,10 @@ constraints: | $(FETCHED)
 
 .venv/.test .venv/.lint: .venv/.%: .venv/.product
 	$(UV) pip install --python .venv -c constraints.txt --group $*
+	@touch $@
+
+.venv/.voice: .venv/.product
+	$(UV) pip install --python .venv -c constraints.txt -e ".[voice]"
 	@touch $@
 
 # With no suitable Python at hand, a uv that is already installed can fetch one.

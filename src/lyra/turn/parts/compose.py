@@ -60,12 +60,16 @@ def _manner(turn: TurnContext, *, small: bool) -> str:
     length = {-1: "terse", 1: "full"}.get(routing.length(route.verbosity), "")
     lines = [
         turn.bearing.mood if turn.bearing else "",
-        words["register"][route.register],
+        tone(route.register),
         *(care or [words["intent"][route.intent]]),
         words["length"].get(length, ""),
         turn.mode.guidance,
     ]
     return " ".join(filter(None, lines))
+
+
+def tone(register: str) -> str:
+    return str(_wording()["register"][register])
 
 
 @cache
