@@ -8,6 +8,7 @@ from lyra.custody.matching import Words
 from lyra.store import accounts, schema
 from lyra.store.forgettable import Found
 from lyra.turn.recording import PastMessage
+from tests.support.access import bearer, token
 from tests.support.calls import forget, get, post, save, say, transcript
 from tests.support.remains import in_tables, rows
 from tests.support.servers import run_lyra
@@ -67,6 +68,7 @@ def test_forgetting_by_id(api, kind):
 
 def test_another_account_is_left_alone(api):
     app = api.app
+    api.client.headers.update(bearer(token(api)))
     ana = accounts.ensure(app.store, "ana", app.clock())
     app.recorder.session(ana, [PastMessage("user", "I live in Porto")], session_id="hers")
     save(api, "I live in Porto")

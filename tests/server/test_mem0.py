@@ -7,8 +7,7 @@ from datetime import datetime
 import pytest
 
 from lyra.memory.marks import set_mark
-from lyra.server.access import signed_in
-from lyra.store import accounts
+from tests.support.access import bearer, token
 from tests.support.calls import get, post, say, transcript, user
 from tests.support.mem0 import add, found, keep, listed
 
@@ -209,10 +208,9 @@ def test_entities_bulk_deletes_and_reset(each):
     assert not hit["muted"]
 
 
-def test_accounts_do_not_reach_each_others_memories(api, clock):
+def test_accounts_do_not_reach_each_others_memories(api):
     path = f"/memories/{keep(api, NOTES[0], user_id='ana')}"
-    other = accounts.ensure(api.app.store, "other", clock())
-    api.asgi.dependency_overrides[signed_in] = lambda: other
+    api.client.headers.update(bearer(token(api, "other")))
     assert listed(api, user_id="ana") == found(api, "dog", user_id="ana") == []
     assert get(api, path) is None
     assert get(api, f"{path}/history") == get(api, "/entities") == []
@@ -220,7 +218,7 @@ def test_accounts_do_not_reach_each_others_memories(api, clock):
     assert api.client.delete(path).status_code == 404
     delete(api, "/memories", user_id="ana")
     post(api, "/reset")
-    api.asgi.dependency_overrides.clear()
+    api.client.headers.update(bearer(token(api)))
     assert listed(api, user_id="ana") == NOTES[:1]
 
 
