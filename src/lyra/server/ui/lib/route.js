@@ -10,6 +10,12 @@ export function link(parts, query) {
 export const chatLink = (sessionId, position) => link(["chat", sessionId], { at: position });
 
 function current() {
+  // A QR code's secret leaves the address before a view can take it for an id, and send it in a URL.
+  const [, code] = location.hash.match(/^#\/login\/(.+)/) ?? [];
+  if (code) {
+    history.replaceState(null, "", "#/");
+    return { ...current(), code };
+  }
   const [address, query] = location.hash.slice(2).split("?");
   try {
     const [view, ...parts] = address.split("/").map(decodeURIComponent);

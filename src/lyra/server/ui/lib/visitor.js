@@ -1,5 +1,4 @@
 import { get, post, remove, whenRefused } from "./http.js";
-import { route } from "./route.js";
 import { Store } from "./store.js";
 
 const AT = "/api/ui/login";
@@ -14,12 +13,10 @@ class Visitor extends Store {
   owner = false;
   read_only = false;
   logged_in = false;
-  /** The secret of a QR code that opened the page. */
-  code = null;
 
   start() {
-    this.#takeCode();
-    addEventListener("hashchange", () => this.#takeCode());
+    // A login can end without a 401: with one person left, this machine is let in as the owner.
+    addEventListener("focus", () => this.name && this.check());
     whenRefused(() => this.check());
     tabs.onmessage = ({ data }) => (data === "out" ? restart() : this.known && this.name && this.check());
     this.check();
@@ -49,13 +46,6 @@ class Visitor extends Store {
     await remove(AT);
     tabs.postMessage("out");
     await restart();
-  }
-
-  #takeCode() {
-    const [, code] = location.hash.match(/^#\/login\/(.+)/) ?? [];
-    if (!code) return;
-    route.replace("#/");
-    this.update({ code });
   }
 }
 

@@ -1,15 +1,16 @@
 import { Problem } from "../../components/Problem.js";
 import { useAction } from "../../lib/action.js";
 import { html } from "../../lib/preact.js";
+import { route } from "../../lib/route.js";
 import { visitor } from "../../lib/visitor.js";
 import { Door } from "./Door.js";
 
 /** It waits for a tap, so that a preview cannot use the code up, nor a link change the account unasked. */
 export function PhoneLogin() {
   const [run, busy, error] = useAction();
-  const leave = () => visitor.update({ code: null });
+  const leave = () => route.update({ code: null });
   const accept = async () => {
-    await visitor.logIn(visitor.code).catch((failure) => {
+    await visitor.logIn(route.code).catch((failure) => {
       throw failure.status === 401 ? new Error("This code is used up or too old. Show a new one, and scan that.") : failure;
     });
     location.reload();
