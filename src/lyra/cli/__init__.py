@@ -22,6 +22,7 @@ from lyra.cli import (
     service,
     talk,
     user,
+    voice,
 )
 from lyra.cli.options import EnvFile, Hosts, Leading, Ports, Workers
 from lyra.errors import LyraError
@@ -41,6 +42,7 @@ app.add_typer(projects.app, name="project")
 app.add_typer(ledgers.app, name="ledger")
 app.add_typer(notes.app, name="note")
 app.add_typer(user.app, name="user")
+app.add_typer(voice.app, name="voice")
 app.add_typer(service.app, name="service")
 
 

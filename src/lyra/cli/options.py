@@ -12,6 +12,9 @@ if TYPE_CHECKING:
 EnvFile = Annotated[
     Path | None, typer.Option(help="Read settings from this file too.", show_default=False)
 ]
+AccountName = Annotated[
+    str | None, typer.Option("--account", help="Whose it is.", show_default="the owner")
+]
 Hosts = Annotated[
     str | None, typer.Option("--host", help="The address to listen on.", show_default="127.0.0.1")
 ]

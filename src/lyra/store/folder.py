@@ -5,7 +5,7 @@ import stat
 from pathlib import Path
 
 _FILES = ("lyra.db", "service.log", ".env", "running-")  # how the names of Lyra's own files begin
-_FOLDERS = ("backups", "uploads")
+_FOLDERS = ("backups", "uploads", "voices")
 _LITTER = (".DS_Store", "lost+found")
 _OTHERS = 0o077
 

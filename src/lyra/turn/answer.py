@@ -13,6 +13,7 @@ class Answer:
     finish: Finish | None = None  # None: the model did not reach the end
     notice: str | None = None  # said in place of a reply, and not stored as her words
     failure: str | None = None  # why there is a notice, or the reply broke off
+    added: int = 0  # how many characters at the end of `text` are code's asides
 
     @property
     def shown(self) -> str:

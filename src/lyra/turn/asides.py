@@ -29,6 +29,7 @@ def add_asides(turn: TurnContext) -> None:
         answer.notice += text
     elif answer.text:
         answer.text += text
+        answer.added = len(text)
     else:
         return  # stopped before her first word
     turn.asides_given = outcomes

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import asdict
 from typing import Any
 
-from lyra.turn import rating, trials
+from lyra.turn import rating, trials, voicing
 from lyra.turn.context import Thinking, TurnContext
 from lyra.turn.parts.compose import compose
 from lyra.turn.parts.draft import draft
@@ -50,6 +50,7 @@ def trace_of(turn: TurnContext) -> dict[str, Any]:
         "moment": asdict(turn.moment),
         "mode": turn.mode.id,
         "manner": rating.manner_of(turn),
+        "voiced": voicing.voiced(turn),
         "trial": trials.outcome(turn),
         "cloud": turn.trace.cloud,
         "steps": turn.trace.as_json(),

@@ -8,14 +8,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lyra.errors import InvalidInput
+from lyra.language.clean import one_line
 from lyra.voice import starter
 from lyra.voice.encoding import Encoded, encode
 from lyra.voice.plan import Plan, split
 from lyra.voice.pupil import Pupil
 from lyra.voice.shapes import Example, Scene, Stage
+from lyra.voice.shelf import ADAPTER
 from lyra.voice.survival import Survival, survival
 
-ADAPTER = "adapter"
 PROBED_AT_ONCE = 12
 Tell = Callable[[str], None]
 
@@ -42,10 +43,14 @@ def train(
     examples: Sequence[Example], base: Path, plan: Plan, folder: Path, stage: Stage, tell: Tell
 ) -> Report:
     """Goes on from a checkpoint in `folder`, if that is of the same examples and plan."""
-    pupil = Pupil(base, plan)
-    tokens = {id(e): t for e in examples if (t := encode(pupil.tokenizer, e, plan.longest))}
+    try:
+        pupil = Pupil(base, plan)
+        tokens = {id(e): t for e in examples if (t := encode(pupil.tokenizer, e, plan.longest))}
+    except Exception as error:  # each library has its own kinds, and tokenizers has none
+        cause = f"{type(error).__name__}: {one_line(str(error), 300)}"
+        raise InvalidInput(f"{plan.base} cannot be used as a base model ({cause}).") from None
     if too_long := len(examples) - len(tokens):
-        tell(f"Left out {too_long} that are over {plan.longest} tokens.")
+        tell(f"Left out {too_long} that are over {plan.longest} tokens; see --longest.")
     learn, held = (
         [tokens[id(e)] for e in side] for side in split([e for e in examples if id(e) in tokens])
     )
