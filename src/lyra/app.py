@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any, Self
 
 from sqlalchemy import Connection
@@ -63,6 +64,9 @@ from lyra.turn.runner import PRUNE_JOB, Runner
 from lyra.turn.talks import OwnTalks, Talks
 from lyra.turn.tools import Books, Toolbox, notes
 from lyra.turn.tools.confirming import Confirming
+from lyra.voice import warning
+from lyra.voice.mouths import Mouths
+from lyra.voice.shelf import Shelf
 
 
 class App:
@@ -88,6 +92,7 @@ class App:
 
         self._lineup = Lineup(settings, clock, supervise)
         self.gateway = self._lineup.gateway
+        self.mouths = Mouths(self.store, settings, clock, supervise)
         self.minilm = MiniLM(settings.cache)  # code's own judgements are fitted to this one
         self.embedder: Embedder = self.minilm
         if name := settings.embed_backend:
@@ -134,6 +139,7 @@ class App:
                 ForgettableLibrary(self.store),
                 ForgettableModes(),
             ],
+            partial(warning.about, settings.home),
         )
         self.nightly = nightly.Nightly(self.store, self.jobs, self.owner, settings, clock)
         importer = Importer(self.store, self.jobs, self.journal, self.facts, self.reader, clock)
@@ -161,6 +167,7 @@ class App:
             self.minilm.at_hand,
             waking.musings,
             waking.profile,
+            self.mouths.of,
         )
         self.turns = Runner(
             self.store, self.jobs, self.journal, services, talks or OwnTalks(), clock
@@ -219,6 +226,7 @@ class App:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
             await self.gateway.close()
+            await self.mouths.close()
             self.embedder.close()
             self.minilm.close()
             self.store.close()
@@ -257,6 +265,7 @@ class App:
         accounts.remove(self.store, account)
         for path in uploads:
             path.unlink(missing_ok=True)
+        Shelf(self.settings.home, account.id).clear()
 
     def health(self) -> dict[str, Any]:
         parts = {
@@ -282,6 +291,7 @@ class App:
             await asyncio.sleep(Watch.SECONDS)
             with suppress(StoreError):  # jobs keep their own times then
                 await self.reconfigure()
+                await self.mouths.close_unused()
                 await asyncio.to_thread(self.recall.drop_removed, self.owner)
 
     def _listening(self) -> Listening:

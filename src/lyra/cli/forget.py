@@ -36,6 +36,8 @@ def forget(
             print("Nothing matches, so nothing was forgotten.")
             return
         show(f"{listing(found)}\n")
+        if warning := app.forgetting.report(app.owner, found).warning:
+            print(warning)
         if not yes and not _agreed(f"Forget {tally(found)} for good? [y/N] "):
             sys.exit("Nothing was forgotten. Answer yes, or add --yes.")
         report = app.forgetting.forget(app.owner, text, ids)

@@ -6,13 +6,14 @@ from typing import Annotated
 
 import typer
 
-from lyra.cli import voice_training
+from lyra.cli import voice_training, voice_use
 from lyra.cli.opening import opened, say
 from lyra.cli.options import AccountName, EnvFile
 from lyra.errors import Conflict, InvalidInput, StoreError
 
 app = typer.Typer(help="Train a small model to be her mouth.", no_args_is_help=True)
 app.command()(voice_training.train)
+app.command()(voice_use.use)
 
 
 @app.command()
@@ -92,12 +93,16 @@ def remove(
 ) -> None:
     """Delete a voice, with its checkpoints."""
     from lyra.store import accounts
+    from lyra.voice import choice
     from lyra.voice.shelf import Shelf
 
     with opened(context, env_file) as lyra:
         who = accounts.named(lyra.store, account) if account else lyra.owner
-    shelf = Shelf(lyra.settings.home, who.id)
-    if shelf.folder(name).exists() and not yes:
-        typer.confirm(f"Delete the voice {name}, for good?", abort=True)
+        shelf = Shelf(lyra.settings.home, who.id)
+        if shelf.folder(name).exists() and not yes:
+            typer.confirm(f"Delete the voice {name}, for good?", abort=True)
+        with lyra.store.write() as db:
+            if (chosen := choice.current(db, who)) and chosen.name == name:
+                choice.put(db, who, None)
     shelf.remove(name)
     say(f"Removed {name}.")

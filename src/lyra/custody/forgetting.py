@@ -43,12 +43,12 @@ _TABLES = (
 class Report:
     found: Sequence[Found]
     put_off: bool = False  # the files hold remains until a job has purged them
+    warning: str = ""  # a trained voice has seen some of it
 
     @property
     def note(self) -> str:
-        if not self.put_off:
-            return BACKUPS
-        return f"The database is busy, so its files will be wiped in a moment. {BACKUPS}"
+        busy = "The database is busy, so its files will be wiped in a moment."
+        return " ".join(filter(None, (busy * self.put_off, BACKUPS, self.warning)))
 
 
 class Forgetting:
@@ -62,6 +62,7 @@ class Forgetting:
         reader: Reader,
         clock: Clock,
         parts: Sequence[Forgettable] = (),
+        warn: Callable[[Account, Collection[str]], str] = lambda account, ids: "",
     ) -> None:
         self._store = store
         self._jobs = jobs
@@ -69,6 +70,7 @@ class Forgetting:
         self._reader = reader
         self._clock = clock
         self._parts = parts
+        self._warn = warn
 
     @property
     def tables(self) -> set[Table]:
@@ -78,6 +80,9 @@ class Forgetting:
         words = _words(text, ids)
         with self._store.read() as db:
             return Planner(db, account, self._parts).forget(words, ids).found
+
+    def report(self, account: Account, found: Sequence[Found], *, put_off: bool = False) -> Report:
+        return Report(found, put_off, self._warn(account, {thing.id for thing in found}))
 
     def forget(
         self,
@@ -158,8 +163,8 @@ class Forgetting:
                 db.execute(delete(jobs).where(jobs.c.kind == PURGE_JOB, jobs.c.key == owed))
         except StoreError as error:
             log.warning("Purging is put off: %s", error)
-            return Report(plan.found, put_off=True)
-        return Report(plan.found)
+            return self.report(account, plan.found, put_off=True)
+        return self.report(account, plan.found)
 
     def _erase(
         self,

@@ -3,7 +3,7 @@
 from sqlalchemy import select
 
 from lyra.custody import asking
-from lyra.custody.forgetting import BACKUPS, Forgetting
+from lyra.custody.forgetting import Forgetting
 from lyra.custody.matching import Words
 from lyra.custody.wording import listing, tally
 from lyra.errors import LyraError
@@ -55,9 +55,10 @@ class ForgetListener:
         own = {("message", heard.message_id, heard.text)}
         own.add(("title", heard.session_id, one_line(heard.text, TITLE_CHARS)))
         if others := [thing for thing in found if thing not in own]:
+            note = self._forgetting.report(account, others).note
             text = (
                 f"This would go for good ({tally(others)}), and your request with it:\n\n"
-                f"{listing(others, SHOWN)}\n\n{_narrowing(words)}{BACKUPS} "
+                f"{listing(others, SHOWN)}\n\n{_narrowing(words)}{note} "
                 'Say "yes" to forget it. Anything else keeps it.'
             )
         else:

@@ -87,6 +87,13 @@ class Gateway:
         """A view that no later change reaches. Use it inside `held`."""
         return copy(self)
 
+    def including(self, lane: Lane) -> "Gateway":
+        """A view with one more backend, which is in no role. Its owner closes it."""
+        view, name = copy(self), lane.backend.name
+        view.backends = {**self.backends, name: lane.backend}
+        view._lanes = {**self._lanes, name: lane}
+        return view
+
     @contextmanager
     def held(self) -> Iterator[None]:
         """No backend that is in service meanwhile is closed before this ends."""

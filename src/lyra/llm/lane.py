@@ -55,6 +55,10 @@ class Lane:
             return replace(status, state="unavailable", detail=str(self._failure), advice=advice)
         return status
 
+    @property
+    def busy(self) -> bool:
+        return self._live > 0
+
     def resting(self) -> BackendError | None:
         """The failure that it is cooling down from."""
         return self._failure if self._clock() < self._rest_until else None

@@ -101,6 +101,8 @@ class Limits:
     local: bool = True
     thinks: bool = False  # its text may start inside thinking, with no opening tag
     tools: bool = True  # false once it is known to take no tool calls
+    trained: bool = False  # small, but trained on the mouth's prompts
+    private: bool = False  # it has learnt from what is local only, so its words are too
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from lyra.identity.modes import Mode
 from lyra.language.claims import Embed
 from lyra.language.moments import Moment
 from lyra.llm.gateway import Gateway
+from lyra.llm.lane import Lane
 from lyra.llm.protocol import Limits, Prompt, Retract, Text
 from lyra.memory.facts import Fact
 from lyra.memory.journal import Entry
@@ -79,6 +80,7 @@ class Services:
     minilm: Callable[[], Embed | None]
     musings: Callable[[Connection, Account, str, datetime], Sequence[Musing]]
     often_said: Callable[[Connection, Account, datetime], Sequence[Fact]]
+    voice: Callable[[Account], tuple[Lane, bool] | None]  # and whether it speaks outside a test
 
 
 @dataclass
@@ -107,6 +109,7 @@ class TurnContext:
     mode: Mode = field(default_factory=Mode)
     # route
     route: Route = field(default_factory=Route)
+    mouths: tuple[str, ...] | None = None  # None: the role's chain
     trial: Trial | None = None
     # reflect, plan, draft, refine
     reflection: Thought | None = None

@@ -80,7 +80,7 @@ def assemble(turn: TurnContext, limits: Limits, brief: Brief) -> Composed:
     note = _note(
         turn,
         used,
-        answered_here=len(fresh) < len(allowed),
+        answered_here=len(fresh) < len(allowed) or (limits.trained and bool(material)),
         small=limits.small and brief.speaks,
         manner=brief.manner,
     )

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from lyra.identity.learning import experiments
-from lyra.identity.learning.experiments import Experiment
+from lyra.identity.learning.experiments import USUAL, Experiment
 from lyra.language.difficulty import needs_a_tool
 from lyra.settings import Role
 from lyra.store.traces import TurnRecord
@@ -21,13 +21,18 @@ def draw(turn: TurnContext) -> Trial | None:
         experiment = experiments.get(db, turn.account)
     if not experiment or not experiment.running or not _fair(turn, experiment):
         return None
-    arm, usual = secrets.choice(experiment.arms), turn.services.settings.roles[Role.SPEAK]
+    arm, usual = secrets.choice(experiment.arms), turn.mouths or ()
     if experiment.kind == "mouths":
         local = [name for name in usual if turn.services.gateway.backends[name].local]
-        chain = [arm, *experiment.backends, *local]
+        chain = [_backend(turn, name) for name in (arm, *experiment.backends, *local)]
     else:
         chain = [*(experiment.backends if arm == "single" else ()), *usual]
     return Trial(experiment.id, arm, tuple(dict.fromkeys(chain)), experiment.kind == "split")
+
+
+def _backend(turn: TurnContext, name: str) -> str:
+    usual = turn.services.settings.roles[Role.SPEAK]
+    return usual[0] if name == USUAL and usual else name
 
 
 def _fair(turn: TurnContext, experiment: Experiment) -> bool:
@@ -37,11 +42,12 @@ def _fair(turn: TurnContext, experiment: Experiment) -> bool:
         return False
     if request.options.tools or request.options.schema or request.unfinished:
         return False
-    if not backends.keys() >= {*experiment.backends}:
+    compared = {_backend(turn, name) for name in experiment.backends}
+    if not backends.keys() >= compared:
         turn.trace.current.degraded = "a backend of the A/B test is no longer set up"
         return False
     private = turn.local_only or turn.message.local_only or turn.noticed.local_only
-    if private and not all(backends[name].local for name in experiment.backends):
+    if private and not all(backends[name].local for name in compared):
         return False
     if experiment.kind == "mouths":
         return True

@@ -16,6 +16,7 @@ Kind = Literal["mouths", "split"]
 FEWEST = 10  # ratings of each arm before a winner is named
 Z = 1.96
 TOO_EARLY = "too early to tell"
+USUAL = "usual"  # an arm: whichever backend the settings make the mouth
 _NAME = "experiment"
 
 

@@ -18,7 +18,7 @@ POLL_SECONDS = 0.05
 
 
 class EmbeddedBackend:
-    name = EMBEDDED
+    name: str = EMBEDDED
     local = True
 
     def __init__(self, model: str | None, cache: Path, supervise: Supervise = Supervisor) -> None:
@@ -71,17 +71,17 @@ class EmbeddedBackend:
             await anyio.sleep(POLL_SECONDS)
         if self._link and self._link[0] is state.serving:
             return self._link[1]
-        adapter = _connect(state.serving, state.status.model)
+        adapter = _connect(self.name, state.serving, state.status.model)
         stale, self._link = self._link, (state.serving, adapter)
         if stale:
             await stale[1].close()
         return adapter
 
 
-def _connect(serving: Serving, model: str) -> Backend:
+def _connect(name: str, serving: Serving, model: str) -> Backend:
     return connect(
         BackendSettings(
-            EMBEDDED,
+            name,
             serving.url,
             model=model,
             provider="llamacpp",

@@ -4,7 +4,7 @@ import json
 import math
 import os
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +19,7 @@ from lyra.llm import hub
 
 MAX_HEADER_BYTES = 100_000_000
 _STORED_AS = {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}
+Adjust = Callable[[str, NDArray[np.float32]], NDArray[np.float32]]  # by its safetensors name
 
 
 class ConversionError(LyraError):
@@ -36,7 +37,8 @@ class Recipe:
 
 
 @dataclass(frozen=True)
-class _Tensor:
+class Tensor:
+    key: str
     file: Path
     offset: int
     dtype: str
@@ -53,7 +55,7 @@ class _Tensor:
 
 def read_recipe(name: str, files: Mapping[str, Path]) -> Recipe:
     """Refuses what would convert to a broken model, before any weights are downloaded."""
-    with _understood(name):
+    with understood(name):
         config, tokenizer, settings = (
             json.loads(files[f"{part}.json"].read_bytes())
             for part in ("config", "tokenizer", "tokenizer_config")
@@ -76,14 +78,18 @@ def read_recipe(name: str, files: Mapping[str, Path]) -> Recipe:
 
 
 def convert(
-    recipe: Recipe, weights: Sequence[Path], target: Path, stop: threading.Event | None = None
+    recipe: Recipe,
+    weights: Sequence[Path],
+    target: Path,
+    stop: threading.Event | None = None,
+    adjust: Adjust = lambda key, values: values,
 ) -> None:
     """Write `target` whole or not at all, with one tensor in memory at a time."""
     part = target.with_name(f"{target.name}.part")
     part.unlink(missing_ok=True)
     writer = gguf.GGUFWriter(part, "llama")
     try:
-        with _understood(recipe.name):
+        with understood(recipe.name):
             tensors = _tensors(recipe, weights)
             size = sum(_declare(writer, name, tensor) for name, tensor in tensors.items())
             hub.require_space(target.parent, size, recipe.name)
@@ -95,7 +101,7 @@ def convert(
             for name, tensor in tensors.items():
                 if stop and stop.is_set():
                     raise hub.Stopped("stopped before the model was ready")
-                values = _interleaved(name, tensor.read(), recipe.config)
+                values = _interleaved(name, adjust(tensor.key, tensor.read()), recipe.config)
                 writer.write_tensor_data(gguf.quants.quantize(values, _kind(tensor)))
         writer.close()
         with part.open("r+b") as file:
@@ -107,7 +113,7 @@ def convert(
 
 
 @contextmanager
-def _understood(name: str) -> Iterator[None]:
+def understood(name: str) -> Iterator[None]:
     try:
         yield
     except (ValueError, LookupError, TypeError, AttributeError) as error:
@@ -117,33 +123,39 @@ def _understood(name: str) -> Iterator[None]:
         ) from error
 
 
-def _tensors(recipe: Recipe, weights: Sequence[Path]) -> dict[str, _Tensor]:
+def _tensors(recipe: Recipe, weights: Sequence[Path]) -> dict[str, Tensor]:
     """By their GGUF names. With tied embeddings there is no output matrix, as llama.cpp expects."""
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, recipe.config["num_hidden_layers"])
     tensors = {}
-    for path in weights:
-        with path.open("rb") as file:
-            length = int.from_bytes(file.read(8), "little")
-            if length > MAX_HEADER_BYTES:
-                raise ValueError("not a safetensors file")
-            header = json.loads(file.read(length))
-        for key, entry in header.items():
-            if key == "__metadata__" or key.endswith(".inv_freq"):
-                continue
-            if (name := names.get_name(key, try_suffixes=(".weight", ".bias"))) is None:
-                raise ValueError(f"unknown tensor {key}")
-            offset = 8 + length + entry["data_offsets"][0]
-            tensors[name] = _Tensor(path, offset, entry["dtype"], tuple(entry["shape"]))
+    for tensor in (tensor for path in weights for tensor in tensors_in(path)):
+        if tensor.key.endswith(".inv_freq"):
+            continue
+        if (name := names.get_name(tensor.key, try_suffixes=(".weight", ".bias"))) is None:
+            raise ValueError(f"unknown tensor {tensor.key}")
+        tensors[name] = tensor
     return tensors
 
 
-def _kind(tensor: _Tensor) -> gguf.GGMLQuantizationType:
+def tensors_in(path: Path) -> list[Tensor]:
+    with path.open("rb") as file:
+        length = int.from_bytes(file.read(8), "little")
+        if length > MAX_HEADER_BYTES:
+            raise ValueError("not a safetensors file")
+        header = json.loads(file.read(length))
+    return [
+        Tensor(key, path, 8 + length + at["data_offsets"][0], at["dtype"], tuple(at["shape"]))
+        for key, at in header.items()
+        if key != "__metadata__"
+    ]
+
+
+def _kind(tensor: Tensor) -> gguf.GGMLQuantizationType:
     """Norms stay exact; q8_0 packs rows in blocks of 32."""
     packs = len(tensor.shape) == 2 and tensor.shape[1] % 32 == 0
     return gguf.GGMLQuantizationType.Q8_0 if packs else gguf.GGMLQuantizationType.F32
 
 
-def _declare(writer: gguf.GGUFWriter, name: str, tensor: _Tensor) -> int:
+def _declare(writer: gguf.GGUFWriter, name: str, tensor: Tensor) -> int:
     block, block_bytes = gguf.GGML_QUANT_SIZES[_kind(tensor)]
     size = math.prod(tensor.shape) // block * block_bytes
     writer.add_tensor_info(name, tensor.shape, np.dtype(np.float32), size, _kind(tensor))

@@ -6,7 +6,6 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import BaseModel, Field, StrictBool
 
-from lyra.custody.forgetting import Report
 from lyra.custody.matching import MAX_CHARS
 from lyra.language.clean import one_line
 from lyra.server.access import Lyra, Who
@@ -32,7 +31,7 @@ class Forgotten(BaseModel):
     forgotten: bool = Field(description="False for a preview")
     counts: dict[str, int]
     items: list[Thing]
-    note: str
+    note: str = Field(description="What forgetting cannot reach: backups, and trained voices")
 
 
 @router.post("/api/forget")
@@ -41,7 +40,8 @@ def forget(body: Forget, lyra: Lyra, account: Who) -> Forgotten:
     if body.confirm:
         report = lyra.forgetting.forget(account, body.text, body.ids or ())
     else:
-        report = Report(lyra.forgetting.preview(account, body.text, body.ids or ()))
+        found = lyra.forgetting.preview(account, body.text, body.ids or ())
+        report = lyra.forgetting.report(account, found)
     return Forgotten(
         forgotten=body.confirm,
         counts=Counter(thing.kind for thing in report.found),

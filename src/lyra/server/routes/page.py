@@ -42,8 +42,11 @@ class PageChat(Chat):
 
 
 @router.get("/status")
-def status(lyra: Lyra) -> dict[str, Status]:
-    return {"model": lyra.gateway.status(Role.SPEAK), "embedder": lyra.embedder.status()}
+def status(lyra: Lyra, account: Who) -> dict[str, Status]:
+    model = lyra.gateway.status(Role.SPEAK)
+    if not lyra.settings.roles[Role.SPEAK] and (voice := lyra.mouths.speaking(account)):
+        model = Status("ok", voice)
+    return {"model": model, "embedder": lyra.embedder.status()}
 
 
 @router.get("/chat/clouds")

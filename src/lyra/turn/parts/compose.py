@@ -31,9 +31,9 @@ def _fit(turn: TurnContext, limits: Limits) -> Composed:
         partial(_opening, turn, limits),
         turn.request.options,
         speaks=True,
-        manner=_manner(turn, small=limits.small),
+        manner=_manner(turn, limits),
         material=material,
-        private=bool(draft and draft.local_only),
+        private=limits.private or bool(draft and draft.local_only),
     )
     return assemble(turn, limits, brief)
 
@@ -48,14 +48,16 @@ def _opening(turn: TurnContext, limits: Limits, tokens: int) -> str:
     return f"{persona}\n\n{instructions}".strip()
 
 
-def _manner(turn: TurnContext, *, small: bool) -> str:
+def _manner(turn: TurnContext, limits: Limits) -> str:
     words, route = _wording(), turn.route
     if turn.request.options.schema:
         return ""
     care = [words["distress"]] if turn.moment.distress else []
     if not turn.services.settings.persona_enabled:
         return " ".join(care)
-    if small:  # it would recite anything longer
+    if limits.trained:  # as in `rehearsal`
+        return " ".join([tone(route.register), *care])
+    if limits.small:  # it would recite anything longer
         return " ".join(care or filter(None, [words["small"].get(route.intent)]))
     length = {-1: "terse", 1: "full"}.get(routing.length(route.verbosity), "")
     lines = [

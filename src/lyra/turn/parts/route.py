@@ -7,7 +7,7 @@ from lyra.errors import StoreError
 from lyra.identity.learning.weights import Weights
 from lyra.llm.protocol import BackendError
 from lyra.settings import Role
-from lyra.turn import rating, routing, trials
+from lyra.turn import mouths, rating, routing, trials
 from lyra.turn.context import TurnContext
 from lyra.turn.thought import Path, Route
 
@@ -22,8 +22,9 @@ async def route(turn: TurnContext) -> None:
         routing.verbosity_for(moment, turn.bearing.verbosity if turn.bearing else 0.0, weights),
         learned=routing.situation(moment) in weights.registers,
     )
-    roles = turn.services.settings.roles
-    turn.trace.current.details |= {"mind": [*roles[Role.DRAFT]], "mouth": [*roles[Role.SPEAK]]}
+    await asyncio.to_thread(mouths.choose, turn)
+    mind = turn.services.settings.roles[Role.DRAFT]
+    turn.trace.current.details |= {"mind": [*mind], "mouth": [*(turn.mouths or ())]}
     turn.trial = await asyncio.to_thread(trials.draw, turn)
     if turn.trial:
         turn.trace.current.details["mouth"] = [*turn.trial.mouths]

@@ -88,7 +88,7 @@ async def _stream(turn: TurnContext, *, held: bool) -> None:
         turn.trace.note_prompt(built[-1].prompt, limits)
         return built[-1].prompt
 
-    mouths = turn.trial.mouths if turn.trial else Role.SPEAK
+    mouths = turn.trial.mouths if turn.trial else turn.mouths or Role.SPEAK
     async with aclosing(turn.services.gateway.stream(mouths, build)) as events:
         async for event in events:
             if isinstance(event, Answering):
