@@ -131,8 +131,7 @@ def test_the_dockerfile_installs_a_lyra_that_answers_the_documented_calls(
     for name in copied:
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / name)
     places = {"/opt/lyra": venv, "/etc/lyra/env": file, "0.0.0.0": "127.0.0.1"}
-    while len({*(ports := {port: free_port() for port in PORTS}).values()}) < len(PORTS):
-        pass
+    ports = {port: free_port() for port in PORTS}
     places |= ports | {"localhost": "127.0.0.1"}
 
     def here(text):

@@ -1,11 +1,18 @@
 """Finding and running the real programs that tests use."""
 
+import itertools
+import os
 import shutil
 import socket
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+
+_BLOCK = 200
+_FIRST = 12_000 + os.getpid() % 100 * _BLOCK  # below the ports that systems hand out
+_PORTS = itertools.cycle(range(_FIRST, _FIRST + _BLOCK))
 
 
 def require_program(name, what):
@@ -17,9 +24,12 @@ def require_program(name, what):
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """From a block of this process's own. The system could give its own choice out again."""
+    for port in itertools.islice(_PORTS, _BLOCK):
+        with socket.socket() as probe, suppress(OSError):
+            probe.bind(("127.0.0.1", port))
+            return port
+    pytest.fail("No port is free.")
 
 
 def wait_until(check, what, seconds=120):
