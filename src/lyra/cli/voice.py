@@ -93,7 +93,6 @@ def remove(
 ) -> None:
     """Delete a voice, with its checkpoints."""
     from lyra.store import accounts
-    from lyra.voice import choice
     from lyra.voice.shelf import Shelf
 
     with opened(context, env_file) as lyra:
@@ -101,8 +100,6 @@ def remove(
         shelf = Shelf(lyra.settings.home, who.id)
         if shelf.folder(name).exists() and not yes:
             typer.confirm(f"Delete the voice {name}, for good?", abort=True)
-        with lyra.store.write() as db:
-            if (chosen := choice.current(db, who)) and chosen.name == name:
-                choice.put(db, who, None)
+        voice_training.stop_using(lyra, who, name)
     shelf.remove(name)
     say(f"Removed {name}.")

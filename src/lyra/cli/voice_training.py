@@ -12,6 +12,8 @@ from lyra.cli.options import AccountName, EnvFile
 from lyra.errors import Conflict, InvalidInput
 
 if TYPE_CHECKING:
+    from lyra.app import App
+    from lyra.store.accounts import Account
     from lyra.voice.shapes import Chat, Scene
     from lyra.voice.training import Report
 
@@ -91,9 +93,22 @@ def train(
         made = Voice(name, bench, model.name, asdict(plan), figures, lyra.clock(), seen, local)
         voice = shelf.put(made)
     _show(report)
+    if overwrite:
+        with opened(context, env_file) as lyra:
+            stop_using(lyra, who, name)
     say(f"\nSaved in {voice.folder}")
     if not problem:
         say(f"To hear it: lyra voice use {name}{f' --account {account}' if account else ''}")
+
+
+def stop_using(lyra: "App", who: "Account", name: str) -> None:
+    """For a voice whose file goes."""
+    from lyra.voice import choice
+
+    with lyra.store.write() as db:
+        if (chosen := choice.current(db, who)) and chosen.name == name:
+            choice.put(db, who, None)
+            tell(f"The voice {name} was her mouth. The usual one speaks again.")
 
 
 def tell(news: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import Connection, Row, exists, select
+from sqlalchemy import ColumnElement, Connection, Row, exists, select
 
 from lyra.language import verbatim
 from lyra.store.accounts import Account
@@ -34,7 +34,7 @@ def gather(
     db: Connection, account: Account, ratings: Sequence[int] = (1,), *, local_only: bool
 ) -> Gathered:
     """`ratings` names the thumbs wanted, with 0 for none."""
-    rated = turns.c.rating.in_(ratings)
+    rated: ColumnElement[bool] = turns.c.rating.in_(ratings)
     if 0 in ratings:
         rated |= turns.c.rating.is_(None) & turns.c.prompt.is_not(None)
     frowned_on = exists().where(feedback.c.turn_id == turns.c.id, feedback.c.verdict != "up")
