@@ -51,6 +51,6 @@ def _lora(name: str, adapter: Path, known: set[str]) -> Adjust:
         if key not in pairs:
             return values
         down, up = pairs[key]
-        return (values + scale * (up.read() @ down.read())).astype(np.float32)
+        return np.asarray(values + scale * (up.read() @ down.read()), np.float32)
 
     return adjust
