@@ -100,7 +100,8 @@ def _example(row: Any) -> Example:
 
 
 def _message(given: Any) -> dict[str, str]:
-    if not isinstance(given, dict) or not (role := _ROLES.get(str(given.get("role")).lower())):
+    named = str(given.get("role")) if isinstance(given, dict) else ""
+    if not (role := _ROLES.get(named.strip().lower())):
         raise ValueError('each message needs a "role" of system, user or assistant')
     content = given.get("content")
     if isinstance(content, list):

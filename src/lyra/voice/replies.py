@@ -65,7 +65,9 @@ def _unfit(row: Row[Any]) -> str | None:
         return "degraded"
     if not row.trace.get("manner"):
         return "not worded by the mouth"
-    if row.cut or not row.trace.get("voiced"):
+    if "voiced" not in row.trace:  # her words cannot be told from code's
+        return "from an older version of Lyra"
+    if row.cut or not row.trace["voiced"]:
         return "cut, or not plain talk"
     return None if row.prompt else "prompt forgotten or no longer kept"
 
