@@ -39,6 +39,10 @@ async def test_it_is_prompted_as_it_was_trained(lyra, model):
     check_as_rehearsed(recalled, memory="The dog is called Biscuit")
     assert "Tone:" not in sad.compose_for(Limits(8192, small=True)).prompt.messages[1].content
 
+    rash = await lyra.say("I'm SO furious, I'm going all in to win it back right now!!!")
+    assert rash.route.intent == "push_back"
+    assert "take a break" in rash.compose_for(TRAINED).prompt.messages[1].content
+
     private = Limits(8192, small=True, trained=True, private=True)
     assert sad.compose_for(private).from_local_only and not sad.compose_for(TRAINED).from_local_only
 

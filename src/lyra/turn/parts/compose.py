@@ -55,8 +55,9 @@ def _manner(turn: TurnContext, limits: Limits) -> str:
     care = [words["distress"]] if turn.moment.distress else []
     if not turn.services.settings.persona_enabled:
         return " ".join(care)
-    if limits.trained:  # as in `rehearsal`
-        return " ".join([tone(route.register), *care])
+    if limits.trained:  # as in `rehearsal`, but no tone is worth going along with a rash act
+        rash = [words["small"]["push_back"]] if route.intent == "push_back" else []
+        return " ".join([tone(route.register), *(care or rash)])
     if limits.small:  # it would recite anything longer
         return " ".join(care or filter(None, [words["small"].get(route.intent)]))
     length = {-1: "terse", 1: "full"}.get(routing.length(route.verbosity), "")
