@@ -51,7 +51,10 @@ class ChatPage:
         """No serious finding of axe, in either theme, and nothing wider than the screen."""
         if not self.page.evaluate("'axe' in window"):
             self.page.evaluate(AXE.read_text(encoding="utf-8"))
+        # A late answer may start a fade, whose colours axe would measure half way.
+        self.page.emulate_media(reduced_motion="reduce")
         found = self.page.evaluate(AUDIT)
+        self.page.emulate_media(reduced_motion="no-preference")
         assert not found, found
 
     def button(self, name):

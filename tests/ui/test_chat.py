@@ -100,6 +100,7 @@ def test_a_reply_that_breaks_off_says_so(chat, model):
 def test_a_failed_send_keeps_the_text_and_can_be_retried(chat, model):
     chat.allow_failed_request("ERR_INTERNET_DISCONNECTED")
     expect(chat.sidebar).to_contain_text("Your chats are saved here")
+    chat.page.evaluate("navigator.serviceWorker.ready.then(() => true)")  # or its fetch would fail
     chat.page.context.set_offline(True)
     chat.send("Are you there?")
     expect(chat.page.get_by_role("alert")).to_contain_text("Not sent. Lyra cannot be reached.")

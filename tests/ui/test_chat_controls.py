@@ -66,8 +66,10 @@ def test_copying_regenerating_editing_and_going_back(visit, server, model):
 
 def test_mode_depth_and_mood(chat, server, model):
     expect(chat.page.get_by_role("link", name="Her mood: Calm")).to_be_visible()
+    chat.box.fill("Half a thought")
     page = chat.go("chat?draft=Which%20flat")
-    expect(chat.box).to_have_value("Which flat")
+    expect(chat.box).to_have_value("Half a thought\n\nWhich flat")
+    chat.box.fill("Which flat")
     page.get_by_role("combobox", name="Mode").select_option("build")
     page.get_by_role("combobox", name="Depth").select_option("considered")
     gate = Gate("The second is cheaper.")
@@ -86,6 +88,9 @@ def test_mode_depth_and_mood(chat, server, model):
 def test_off_the_record_stores_nothing_and_still_edits_and_sees_images(chat, server, model):
     switch(chat, "Off the record").click()
     chat.box.fill("a secret")
+    expect(chat.go("today").get_by_role("heading", level=1)).to_have_text("Today")
+    chat.go("chat")
+    expect(chat.box).to_have_value("a secret")
     assert "secret" not in chat.page.evaluate("JSON.stringify(sessionStorage)")
     chips = chat.page.get_by_role("list", name="Attachments")
     chat.page.locator(".composer input[type=file]").set_input_files(LEASE)
@@ -140,6 +145,7 @@ def test_a_cloud_is_shown_asked_about_and_kept_out(visit, serve, model):
         "The boiler code is 4417."
     )
     chat.page.go_back()
+    expect(chat.said).to_have_count(1)  # the library has a switch of the same name
 
     switch(chat, "Local only").click()
     expect(switch(chat, "Local only")).to_be_checked()
@@ -149,6 +155,29 @@ def test_a_cloud_is_shown_asked_about_and_kept_out(visit, serve, model):
     assert "move out" not in str(model.requests)
     chat.page.locator(".composer input[type=file]").set_input_files({**LEASE, "buffer": b"Notice."})
     expect(chat.page.get_by_role("list", name="Attachments")).to_contain_text("library, local only")
+
+
+def test_nothing_overtakes_local_only(visit, make_api, model):
+    api = make_api({"LLM_PRIMARY_LOCAL": "false"})
+    session = save_session(api, "Flat", "I may move out", "Where to?")
+    chat, held = visit(api, service_workers="block"), []
+    page = chat.page
+
+    page.route("**/api/ui/transcript?*", lambda route: held.append(route), times=1)
+    chat.open("Flat")
+    page.locator(".composer input[type=file]").set_input_files(LEASE)
+    expect(page.get_by_role("list", name="Attachments")).to_contain_text("has not opened yet")
+    wait_until(lambda: page.title() and held, "the request for the chat")
+    held.pop().continue_()
+
+    page.route(f"**/api/sessions/{session}", lambda route: held.append(route))
+    switch(chat, "Local only").click()
+    chat.button("Regenerate").click()
+    expect(page.locator(".system")).to_contain_text("local only")
+    held.pop().continue_()
+    expect(switch(chat, "Local only")).to_be_checked()
+    assert "move out" not in str(model.requests)
+    assert get(api, "/api/imports")["imports"] == []
 
 
 def test_a_long_chat_opens_in_part_also_at_a_quote(chat, server):

@@ -132,7 +132,10 @@ def test_the_owner_adds_a_person_and_stays_in(api, visit):
     expect(ana.button("Tell her")).to_be_visible()
     expect(ana.page.get_by_text("Choose a model")).to_have_count(0)
     ana.go("settings/models")
-    expect(tabs(ana)).to_have_text(["Notifications", "Phone", "Account"])
+    expect(tabs(ana)).to_have_text(["Notifications", "Phone", "Account", "Privacy"])
+    expect(ana.go("settings/privacy").get_by_text("No cloud model is sent")).to_be_visible()
+    ana.go("settings/account")
+    expect(ana.button("Log out")).to_be_visible()
     expect(ana.button("Add a person")).to_have_count(0)
     ana.button("Log out").click()
     confirm(ana, "Log out")
@@ -147,7 +150,8 @@ def test_the_owner_adds_a_person_and_stays_in(api, visit):
     page.get_by_label("Type their name").fill("ana")
     confirm(owner, "Remove")
     expect(page.get_by_text("Only you so far")).to_be_visible()
-    ana.page.evaluate("dispatchEvent(new Event('focus'))")
+    # Unlike `evaluate`, this outlasts a reload that a refused poll has begun.
+    ana.page.wait_for_function("() => dispatchEvent(new Event('focus'))")
     expect(ana.box).to_have_value("")  # alone again, this machine is let in as the owner
 
 
@@ -170,7 +174,7 @@ def test_a_read_only_login_meets_no_error(make_api, visit):
         reader.go(view).reload()  # so that no heading of the view before is taken for this one
         expect(reader.page.get_by_role("heading", level=1)).to_be_visible()
         expect(reader.page.locator(".loading")).to_have_count(0)
-    expect(tabs(reader)).to_have_text(["Account"])
+    expect(tabs(reader)).to_have_text(["Account", "Privacy"])
     assert reader.problems == []
 
     reader.allow_failed_request("401")

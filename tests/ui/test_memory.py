@@ -83,6 +83,7 @@ def test_a_fact_is_found_changed_and_forgotten(visit, api, clock):
     expect(dialog.get_by_role("list")).to_contain_text("My dog is called Biscuit")
     chat.button("Forget for good").click()
     expect(dialog).to_have_count(0)
+    expect(chat.sidebar).not_to_contain_text("Biscuit")
     assert facts(api) == []
 
 

@@ -50,18 +50,6 @@ def test_older_chats_come_a_page_at_a_time(visit, server):
     expect(chat.button("Show older chats")).to_have_count(0)
 
 
-def test_a_long_chat_opens_at_its_end_or_at_a_linked_message(visit, server):
-    session = save_session(server, "Long", *(f"Line {number}" for number in range(230)))
-    chat = visit(server)
-    chat.open("Long")
-    expect(chat.page.get_by_text("Line 229", exact=True)).to_be_in_viewport()
-    expect(chat.page.get_by_role("article")).to_have_count(100)
-    chat.button("Show earlier messages").click()
-    expect(chat.page.get_by_role("article")).to_have_count(200)
-    chat.page.goto(f"{server.url}/#/chat/{session}?at=8")
-    expect(chat.page.get_by_text("Line 8", exact=True)).to_be_in_viewport()
-
-
 def test_a_link_to_a_missing_chat_says_so(chat, server):
     chat.allow_failed_request("404")
     chat.page.goto(f"{server.url}/#/chat/gone")

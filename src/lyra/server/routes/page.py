@@ -49,12 +49,6 @@ def status(lyra: Lyra, account: Who) -> dict[str, Status]:
     return {"model": model, "embedder": lyra.embedder.status()}
 
 
-@router.get("/chat/clouds")
-def clouds(lyra: Lyra) -> list[str]:
-    """Those that could be shown an attached file, so that the page can ask before it uploads."""
-    return lyra.library.clouds()
-
-
 @router.post("/chat")
 async def chat(body: PageChat, http: Request, lyra: Lyra, account: Who) -> EventStream:
     live = Live(http, partial(lyra.turns.run, account, body.request()))

@@ -1,5 +1,7 @@
 // How the page talks to the server. A failure is an Error whose message can be shown as it is.
 
+const UNREACHABLE = "Lyra cannot be reached. Check that she is still running.";
+
 export const zone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 /** A tag for addresses: path`/api/notes/${id}` escapes `id`. */
@@ -22,7 +24,7 @@ export async function request(method, address, body, signal) {
       body: body && JSON.stringify(body),
     });
   } catch {
-    throw new Error("Lyra cannot be reached. Check that she is still running.");
+    throw new Error(UNREACHABLE);
   }
   if (!response.ok) throw refusal(response.status, await response.json().catch(() => null));
   return response;
@@ -41,7 +43,15 @@ export function refusal(status, body) {
   return Object.assign(new Error(message), { status, body });
 }
 
-const json = (method) => async (address, body) => (await request(method, address, body)).json().catch(() => null);
+const json = (method) => async (address, body) => {
+  const response = await request(method, address, body);
+  try {
+    const text = await response.text();
+    return text ? JSON.parse(text) : null;
+  } catch {
+    throw new Error(UNREACHABLE); // it broke off, or something else answered in her place
+  }
+};
 
 export const get = (address, query) => json("GET")(withQuery(address, query));
 export const [post, put, patch, remove] = ["POST", "PUT", "PATCH", "DELETE"].map(json);

@@ -1,8 +1,8 @@
+import { Confirm } from "../../components/Confirm.js";
 import { Section } from "../../components/Section.js";
 import { html, useState } from "../../lib/preact.js";
 import { useStore } from "../../lib/store.js";
 import { visitor } from "../../lib/visitor.js";
-import { Confirm } from "../notebook/Confirm.js";
 import { People } from "./People.js";
 import { Tokens } from "./Tokens.js";
 

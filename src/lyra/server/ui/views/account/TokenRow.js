@@ -1,7 +1,7 @@
+import { Confirm } from "../../components/Confirm.js";
 import { formatDay } from "../../lib/format.js";
 import { html, useState } from "../../lib/preact.js";
 import { visitor } from "../../lib/visitor.js";
-import { Confirm } from "../notebook/Confirm.js";
 import { revokeToken } from "./requests.js";
 
 export function TokenRow({ token: { id, kind, label, read_only: readOnly, project, created_at: made, in_use: inUse }, onChange }) {

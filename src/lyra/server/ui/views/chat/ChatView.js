@@ -33,7 +33,8 @@ export function ChatView({ parts, query }) {
   // Out of the address at once, or a reload would put it back over what was typed since.
   useLayoutEffect(() => {
     if (!query.draft || sessionId || conversation.id) return;
-    conversation.setDraft(query.draft);
+    const typed = conversation.draft.trim();
+    if (!typed.includes(query.draft.trim())) conversation.setDraft(typed ? `${typed}\n\n${query.draft}` : query.draft);
     route.replace(chatLink(null));
   }, [conversation, query.draft]);
 

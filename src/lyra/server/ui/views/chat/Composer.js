@@ -1,40 +1,19 @@
 import { IconButton } from "../../components/IconButton.js";
 import { Problem } from "../../components/Problem.js";
 import { useAction } from "../../lib/action.js";
-import { html, useEffect, useLayoutEffect, useRef, useState } from "../../lib/preact.js";
+import { useDrop } from "../../lib/drop.js";
+import { html, useLayoutEffect, useRef } from "../../lib/preact.js";
 import { Attached } from "./Attached.js";
 import { sends } from "./keys.js";
 import { Privacy } from "./Privacy.js";
 import { SwitchBar } from "./SwitchBar.js";
-
-/** Files dropped anywhere on the page. Gives whether some are being dragged over it. */
-function useDrop(onFiles, inputs) {
-  const [dropping, setDropping] = useState(false);
-  useEffect(() => {
-    const done = new AbortController();
-    const on = (name, handle) =>
-      addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && !document.querySelector("dialog[open]") && handle(event), done);
-    on("dragover", (event) => {
-      event.preventDefault();
-      setDropping(true);
-    });
-    on("dragleave", () => setDropping(false));
-    on("drop", (event) => {
-      event.preventDefault();
-      setDropping(false);
-      onFiles(event.dataTransfer.files);
-    });
-    return () => done.abort();
-  }, inputs);
-  return dropping;
-}
 
 export function Composer({ conversation, inputRef }) {
   const { draft, phase, busy, error, retry, switches, attachments } = conversation;
   const picker = useRef();
   const [run, switching, switchError] = useAction();
   const attach = (files) => attachments.add([...files], switches);
-  const dropping = useDrop(attach, [conversation]);
+  const dropping = useDrop(attach);
 
   useLayoutEffect(() => {
     const { style } = inputRef.current;

@@ -1,11 +1,13 @@
 import { get, path } from "../../lib/http.js";
 import { Store } from "../../lib/store.js";
+import { getClouds } from "../library/requests.js";
 import { importFile } from "./requests.js";
 
 const MOST_IMAGES = 4;
 const LONGEST_SIDE = 1568; // models scale a larger image down anyway
 const POLL_MS = 500;
 const OFF_THE_RECORD = "Not added: the library would store it, and this chat is off the record.";
+const NOT_OPEN = "Not added: this chat has not opened yet, and it may be private. Attach it again once it has.";
 
 /** Drawing it anew also leaves its location and other metadata behind. */
 async function asDataUrl(file) {
@@ -40,10 +42,6 @@ export class Attachments extends Store {
     this.update({ items: this.items.filter((item) => !gone.includes(item)) });
   }
 
-  sent() {
-    this.update({ items: [] });
-  }
-
   add(files, switches) {
     let locality; // asked once for them all
     for (const file of files) {
@@ -64,6 +62,7 @@ export class Attachments extends Store {
   }
 
   async #document(item, file, switches, locality) {
+    if (!switches.known) throw new Error(NOT_OPEN);
     if (switches.offTheRecord) throw new Error(OFF_THE_RECORD);
     let made = await importFile(file, await locality());
     this.#change(item, { note: "Reading…" });
@@ -79,8 +78,8 @@ export class Attachments extends Store {
   }
 
   async #locality(switches) {
-    if (switches.localOnly) return true;
-    const clouds = await get("/api/ui/chat/clouds");
+    if (switches.staysLocal) return true;
+    const clouds = await getClouds();
     if (!clouds.length) return null;
     const localOnly = await new Promise((answer) => this.update({ question: { clouds, answer } }));
     this.update({ question: null });

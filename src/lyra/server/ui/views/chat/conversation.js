@@ -95,7 +95,7 @@ export class Conversation extends Store {
   }
 
   setDraft(draft) {
-    saveDraft(this.id, this.switches.offTheRecord ? "" : draft);
+    saveDraft(this.id, draft, { secret: this.switches.offTheRecord });
     this.update({ draft });
   }
 
@@ -108,7 +108,8 @@ export class Conversation extends Store {
     if (!this.canSend) return;
     if (this.later) await this.load();
     const text = this.draft.trim() ? this.draft : ONLY_IMAGE;
-    await this.#turn({ text, images: this.attachments.images }, () => this.send());
+    const { images, items: attached } = this.attachments;
+    await this.#turn({ text, images, attached }, () => this.send());
   }
 
   /** Edit a message of the user's, or with its own words, have it answered anew. */
@@ -120,6 +121,7 @@ export class Conversation extends Store {
     if (this.phase !== "idle") return;
     const { signal } = (this.#hangUp = new AbortController());
     const { text: message, images, replaces } = asked;
+    if (this.id) answering.set(this.id, this);
     this.update({ phase: "sending", error: null, retry });
     let failure = "The connection closed before Lyra had finished.";
     try {
@@ -148,10 +150,10 @@ export class Conversation extends Store {
     }
   }
 
-  #start({ session_id, turn_id, message }, { images, replaces }) {
+  #start({ session_id, turn_id, message }, { images, attached, replaces }) {
     if (!replaces) {
       this.setDraft("");
-      this.attachments.sent();
+      this.attachments.remove(...attached); // what came since waits for the next message
     }
     const { at, unrecorded } = message;
     const said = { ...message, images };
@@ -174,6 +176,7 @@ export class Conversation extends Store {
     const error = aborted ? null : failure;
     if (taken) this.#amend({ streaming: false, stopped: aborted && !!failure, error });
     if (taken && failure && !this.switches.sealed) this.#catchUp(this.messages.at(-2));
+    if (!failure) sessions.refresh(); // she may have forgotten other chats
     answering.delete(this.id);
     this.update({ phase: "idle", error: taken ? null : error, turns: this.turns + 1 });
     if (error || this.messages.at(-1)?.degraded) status.poll();

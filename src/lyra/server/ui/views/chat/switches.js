@@ -14,10 +14,18 @@ export class Switches extends Store {
   sealed = false;
   /** Likewise for local only, off the record. */
   sealedLocal = false;
+  /** False until the server has said how private an existing chat is. */
+  known;
+  #locking = false;
 
   constructor(id) {
     super();
-    Object.assign(this, loadSwitches(id), { id });
+    Object.assign(this, loadSwitches(id), { id, known: !id });
+  }
+
+  /** From the press on, though the switch shows it only once the server has agreed. */
+  get staysLocal() {
+    return this.localOnly || this.#locking;
   }
 
   get #modeIsStored() {
@@ -28,7 +36,7 @@ export class Switches extends Store {
     return {
       mode: this.#modeIsStored ? null : this.mode,
       path: this.depth || null,
-      local_only: this.localOnly,
+      local_only: this.staysLocal,
       off_the_record: this.offTheRecord,
     };
   }
@@ -36,6 +44,7 @@ export class Switches extends Store {
   /** Take over what the server says of the chat. */
   loaded({ stored, local_only, off_the_record: sealed, mode }) {
     this.set({
+      known: true,
       stored,
       sealed,
       offTheRecord: sealed || this.offTheRecord,
@@ -57,8 +66,13 @@ export class Switches extends Store {
   }
 
   async setLocalOnly(localOnly) {
-    if (this.stored) await patch(path`/api/sessions/${this.id}`, { local_only: localOnly });
-    this.set({ localOnly });
+    this.#locking = localOnly;
+    try {
+      if (this.stored) await patch(path`/api/sessions/${this.id}`, { local_only: localOnly });
+      this.set({ localOnly });
+    } finally {
+      this.#locking = false;
+    }
   }
 
   set(changes) {

@@ -6,6 +6,7 @@ import { useSettled } from "../../lib/load.js";
 import { html, useEffect, useState } from "../../lib/preact.js";
 import { useStore } from "../../lib/store.js";
 import { Page } from "../../shell/Page.js";
+import { sessions } from "../chat/sessions.js";
 import { DropZone } from "./DropZone.js";
 import { ImportRow } from "./ImportRow.js";
 import { listImports } from "./requests.js";
@@ -30,6 +31,9 @@ export function Library({ query: address }) {
   }, [imports.data, imports.error]);
 
   const contents = items.map(({ id, state }) => id + state).join();
+  // Chats come and go with their import.
+  useEffect(() => void (imports.data && sessions.refresh({ afresh: true })), [contents]);
+
   const empty = html`
     <${Empty} icon="library" title="Nothing here yet">Add your ChatGPT or Claude export, or any document, and she can quote it when you ask.<//>
   `;

@@ -4,6 +4,7 @@ import { Problem } from "../../components/Problem.js";
 import { Switch } from "../../components/Switch.js";
 import { useLoad, useSettled } from "../../lib/load.js";
 import { html, useState } from "../../lib/preact.js";
+import { sessions } from "../chat/sessions.js";
 import { ForgetPreview } from "./ForgetPreview.js";
 import { deleteFact, forget } from "./requests.js";
 
@@ -20,6 +21,7 @@ export function ForgetDialog({ id, kind, onForgotten, onClose }) {
   const going = preview?.items.filter((item) => !factOnly || (item.kind === "fact" && item.id === id));
   const confirm = async () => {
     const { note } = factOnly ? await deleteFact(id).then(() => preview) : await forget(what, true);
+    sessions.refresh({ afresh: true }); // a title may have held the words
     onForgotten(`Forgotten. ${note}`);
   };
 

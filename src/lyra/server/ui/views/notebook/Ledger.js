@@ -1,3 +1,4 @@
+import { Confirm } from "../../components/Confirm.js";
 import { Empty } from "../../components/Empty.js";
 import { Field } from "../../components/Field.js";
 import { Icon } from "../../components/Icon.js";
@@ -8,7 +9,6 @@ import { get, patch, path, post, remove, withQuery } from "../../lib/http.js";
 import { useLoad, useSettled } from "../../lib/load.js";
 import { html } from "../../lib/preact.js";
 import { link, route } from "../../lib/route.js";
-import { Confirm } from "./Confirm.js";
 import { CsvImport } from "./CsvImport.js";
 import { Heading } from "./Heading.js";
 import { useChanges, useDialog, useForm, usePage } from "./hooks.js";

@@ -1,3 +1,4 @@
+import { Confirm } from "../../components/Confirm.js";
 import { IconButton } from "../../components/IconButton.js";
 import { Loaded } from "../../components/Loaded.js";
 import { Markdown } from "../../components/Markdown.js";
@@ -6,7 +7,6 @@ import { get, path, post, remove } from "../../lib/http.js";
 import { useLoad } from "../../lib/load.js";
 import { html, useState } from "../../lib/preact.js";
 import { link, route } from "../../lib/route.js";
-import { Confirm } from "./Confirm.js";
 import { draftOf } from "./drafts.js";
 import { Heading } from "./Heading.js";
 import { useChanges, useDialog } from "./hooks.js";

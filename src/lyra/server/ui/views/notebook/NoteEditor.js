@@ -1,3 +1,4 @@
+import { Confirm } from "../../components/Confirm.js";
 import { Field } from "../../components/Field.js";
 import { Markdown } from "../../components/Markdown.js";
 import { Problem } from "../../components/Problem.js";
@@ -8,7 +9,6 @@ import { useLoad } from "../../lib/load.js";
 import { html, useLayoutEffect, useRef, useState } from "../../lib/preact.js";
 import { Choice } from "./Choice.js";
 import { Clash } from "./Clash.js";
-import { Confirm } from "./Confirm.js";
 import { draftOf, keepDraft } from "./drafts.js";
 import { useDialog } from "./hooks.js";
 import { changed, commaList } from "./values.js";

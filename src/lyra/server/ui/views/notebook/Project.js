@@ -1,3 +1,4 @@
+import { Confirm } from "../../components/Confirm.js";
 import { IconButton } from "../../components/IconButton.js";
 import { Loaded } from "../../components/Loaded.js";
 import { Section } from "../../components/Section.js";
@@ -6,7 +7,6 @@ import { get, patch, path, remove } from "../../lib/http.js";
 import { useLoad } from "../../lib/load.js";
 import { html } from "../../lib/preact.js";
 import { link, route } from "../../lib/route.js";
-import { Confirm } from "./Confirm.js";
 import { Decisions } from "./Decisions.js";
 import { Heading } from "./Heading.js";
 import { useChanges, useDialog } from "./hooks.js";

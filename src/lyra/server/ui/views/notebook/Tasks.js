@@ -1,9 +1,9 @@
+import { Confirm } from "../../components/Confirm.js";
 import { IconButton } from "../../components/IconButton.js";
 import { Section } from "../../components/Section.js";
 import { patch, path, post, remove } from "../../lib/http.js";
 import { html } from "../../lib/preact.js";
 import { AddLine } from "./AddLine.js";
-import { Confirm } from "./Confirm.js";
 import { Reword } from "./Reword.js";
 
 export function Tasks({ project, address, changes, open }) {

@@ -1,22 +1,7 @@
-// Unsaved edits. They belong to one browser tab, so two tabs cannot overwrite each other's.
+// Unsaved edits of notes.
+import { keepUnsent, unsent } from "../../lib/unsent.js";
 
-const key = (id) => `lyra.note.${id}`;
+export const draftOf = (id) => JSON.parse(unsent(`note.${id}`) || "null");
 
-export function draftOf(id) {
-  try {
-    return JSON.parse(sessionStorage.getItem(key(id)));
-  } catch {
-    return null;
-  }
-}
-
-/** Null removes it. Says whether it worked: storage can be full or blocked. */
-export function keepDraft(id, draft) {
-  try {
-    if (draft) sessionStorage.setItem(key(id), JSON.stringify(draft));
-    else sessionStorage.removeItem(key(id));
-    return true;
-  } catch {
-    return false;
-  }
-}
+/** Null removes it. Says whether it will survive a reload. */
+export const keepDraft = (id, draft) => keepUnsent(`note.${id}`, draft && JSON.stringify(draft));

@@ -16,7 +16,7 @@ const TABS = {
   notifications: ["Notifications", Notifications, writer],
   phone: ["Phone", Phone, writer],
   account: ["Account", Account, () => true],
-  privacy: ["Privacy", Privacy, owner],
+  privacy: ["Privacy", Privacy, () => true],
   health: ["Health", Health, owner],
 };
 

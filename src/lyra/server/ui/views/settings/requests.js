@@ -14,6 +14,7 @@ function useFollowing(address) {
 }
 
 export const useSettings = () => useFollowing(AT);
+export const usePrivacy = () => useFollowing("/api/ui/privacy");
 export const useHealth = () => useFollowing(`${AT}/health`);
 
 async function changing(request) {

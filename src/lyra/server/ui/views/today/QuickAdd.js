@@ -10,8 +10,8 @@ export function QuickAdd({ now, desk }) {
   const [text, setText] = useState("");
   const [run, busy, error] = useAction();
   const line = useSettled(text.trim());
-  const { data } = useLoad(async () => (line ? readLine(line) : null), [line]);
-  const reading = text.trim() ? data : null;
+  const { data, error: unread } = useLoad(async () => (line ? readLine(line) : null), [line]);
+  const reading = text.trim() && !unread ? data : null;
 
   const add = async () => {
     const added = await addLine(text);
@@ -28,7 +28,7 @@ export function QuickAdd({ now, desk }) {
       <input dir="auto" aria-label="New reminder" placeholder="Call Ada tomorrow at 4" maxlength="500" autocomplete="off" value=${text} onInput=${({ target }) => setText(target.value)} />
       <button class="primary" disabled=${busy || !text.trim()}>Add</button>
       <p class="today-reading hint" role="status">
-        ${!reading && "Type what and when, in your own words."}
+        ${!reading && (unread ?? "Type what and when, in your own words.")}
         ${reading?.reminders.map((each) => html`<span dir="auto">${each.text}</span><span class="tag cyan"><${Icon} name="clock" />${whenOf(each, now)}</span>`)}
         ${reading?.clashes.length > 0 && html`<span class="amber">Clashes with ${reading.clashes.join(", ")}</span>`}
         ${reading?.problem && html`<span class="amber">${reading.problem.replace(", so nothing was set", "")}</span>`}

@@ -32,7 +32,7 @@ export function FirstMemory({ onDone }) {
       const began = performance.now();
       const answer = await post("/chat", { message: text, tz: zone(), session_id: turn?.session_id });
       setTurn({ ...answer, text, seconds: (performance.now() - began) / 1000 });
-      setText("");
+      setText((typed) => (typed === text ? "" : typed));
       sessions.refresh();
     });
   };

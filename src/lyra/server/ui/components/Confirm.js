@@ -1,5 +1,5 @@
-import { Dialog } from "../../components/Dialog.js";
-import { html } from "../../lib/preact.js";
+import { html } from "../lib/preact.js";
+import { Dialog } from "./Dialog.js";
 
 export function Confirm({ title, text, action = "Delete", ...rest }) {
   return html`<${Dialog} title=${title} action=${action} danger ...${rest}><p dir="auto">${text}</p><//>`;
