@@ -4,7 +4,10 @@ import re
 
 import pytest
 
-from tests.support.access import routes, token
+from lyra.cli.serve import url_of
+from lyra.identity.learning import experiments
+from lyra.store import accounts
+from tests.support.access import Holder, routes, token
 from tests.support.calls import get
 
 FOREIGN = [
@@ -78,3 +81,25 @@ def test_without_a_login_every_closed_route_refuses_another_sites_page(api):
             path = re.sub(r"{.*?}", "1", route.path)
             answer = api.client.request(route.method, path, headers=FOREIGN[5])
             assert answer.status_code == 403, route
+
+
+def test_everyone_learns_which_cloud_gets_their_text_but_not_its_address(make_api, model):
+    far = {"URL": model.url, "MODEL": "wren", "LOCAL": "false", "API_KEY": "sk-hush"}
+    api = make_api({f"LLM_FAR_{name}": value for name, value in far.items()})
+    owner, ana = (Holder(api, token(api, name)) for name in ("me", "ana"))
+    hers = accounts.named(api.app.store, "ana")
+    with api.app.store.write() as db:
+        experiments.put(db, hers, experiments.new("split", ["FAR"], ["FAR"]))
+    cloud = {"name": "FAR", "embeds": False}
+    told = get(ana, "/api/ui/privacy")
+    assert told["clouds"] == [cloud | {"host": None, "compared": True}]
+    assert told["roles"]["SPEAK_LLM"] == ["PRIMARY"]
+    assert "127.0.0.1" not in str(told) and "sk-hush" not in str(told)
+    told = get(owner, "/api/ui/privacy")
+    assert told["clouds"] == [cloud | {"host": "127.0.0.1", "compared": False}]
+
+
+def test_listening_everywhere_is_announced_by_an_address_that_opens():
+    assert [url_of(host, 7078) for host in ("0.0.0.0", "::", "lyra.example")] == [
+        *("http://127.0.0.1:7078", "http://[::1]:7078", "http://lyra.example:7078")
+    ]

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 HOST = "127.0.0.1"
 PORT = 7078
+_HERE = {"0.0.0.0": HOST, "::": "::1"}  # a browser cannot open "every address"
 
 
 def serve(
@@ -44,9 +45,9 @@ def serve(
     check_setting(settings.notify)
     listeners = [_listen(host, number) for number in dict.fromkeys(ports)]
     lyra = App(settings)
-    urls = [*map(_url, listeners)]
+    urls = [url_of(*listener.getsockname()[:2]) for listener in listeners]
     lyra.agenda.outbox.serving_at(urls[0])
-    _announce(lyra, urls)
+    _announce(lyra, urls, everywhere=listeners[0].getsockname()[0] in _HERE)
     _announce_login(lyra, exposed=exposed)
     if workers > 1:
         from lyra.cli.workers.child import Orders
@@ -78,15 +79,17 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _url(listener: socket.socket) -> str:
-    host, port = listener.getsockname()[:2]
+def url_of(host: str, port: int) -> str:
+    host = _HERE.get(host, host)
     return f"http://{f'[{host}]' if ':' in host else host}:{port}"
 
 
-def _announce(lyra: "App", urls: list[str]) -> None:
+def _announce(lyra: "App", urls: list[str], *, everywhere: bool) -> None:
     from lyra.settings.summary import role_lines
 
-    lines = [f"Lyra is at {', '.join(urls)}", f"  data: {lyra.store.engine.description}"]
+    lines = [f"Lyra is at {', '.join(urls)}"]
+    lines += ["  and at every other address of this machine"] * everywhere
+    lines += [f"  data: {lyra.store.engine.description}"]
     lines += [f"  {line}" for line in role_lines(lyra.settings)]
     lines += [f"  note: {note}" for note in lyra.settings.notes]
     print("\n".join(lines), flush=True)

@@ -22,7 +22,8 @@ def add(context: typer.Context, name: str, env_file: EnvFile = None) -> None:
         account = accounts.add(lyra.store, name, lyra.clock())
         with lyra.store.write() as db:
             issued = tokens.issue(db, account, "token", lyra.clock())
-            if not tokens.of(db, lyra.owner, lyra.clock()):
+            owners = tokens.of(db, lyra.owner, lyra.clock())
+            if all(each.read_only or each.project_id for each in owners):
                 say("From now on everyone logs in. For your own token, run: lyra user token me")
     say(f"Added {name}, with a token. {SHOWN_ONCE}\n{issued.secret}")
 

@@ -43,6 +43,7 @@ from lyra.server.routes import (
     people,
     perceive,
     phone,
+    privacy,
     projects,
     rag,
     ratings,
@@ -101,7 +102,7 @@ def create_app(lyra: App, *, exposed: bool = False) -> FastAPI:
         notes,
         notebook,
         welcome,
-        *(account, phone),
+        *(account, phone, privacy),
     )
     for family in families:
         api.include_router(family.router, dependencies=[Depends(signed_in)])
