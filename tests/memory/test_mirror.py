@@ -127,6 +127,14 @@ def test_the_mirror_follows_sql(neo4j, make_api, clock, postgres_url, tmp_path):
     assert ties(lyra=its_mark) == {IDA}
     assert neo4j.rows("MATCH (a:Person)-->(b:Place) RETURN a.name, b.name") == [("Ida", "Oslo")]
 
+    # An import gives her another mark, and nothing stays under her old one.
+    empty = {"LYRA_HOME": tmp_path / "empty"}
+    api.app.store.close()
+    assert run_lyra("export", tmp_path / "new.json", env=empty).returncode == 0
+    assert run_lyra("import", tmp_path / "new.json", "--replace").returncode == 0
+    assert run_lyra("mirror", env=neo4j.env()).returncode == 0
+    assert everything() == "[]" and ties(lyra=its_mark) == {IDA}
+
     assert "Neo4j/5." in run_lyra("doctor", env=neo4j.env()).stdout
     refused = run_lyra("mirror", env=neo4j.env() | {"NEO4J_PASSWORD": "mistyped"})
     assert refused.returncode == 1 and "NEO4J_PASSWORD" in refused.stderr

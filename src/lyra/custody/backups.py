@@ -5,10 +5,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from sqlalchemy import Connection, inspect, select, table
+from sqlalchemy.exc import DBAPIError
 
 from lyra.agenda.presence import is_running
 from lyra.custody.export.tables import INCIDENTAL
 from lyra.errors import Conflict, InvalidInput, NotFound, StoreError
+from lyra.memory.mirror import former
 from lyra.settings import Settings
 from lyra.store import Store, accounts, schema
 from lyra.store.copies import Copies, check_known, damaged
@@ -70,7 +72,15 @@ def restore(settings: Settings, backup: Path, now: datetime, *, replace: bool) -
             settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
             make_private(settings.home)
             saved = _safety_copy(store, settings.home / "backups", now) if there else None
+            marks = _mirror_marks(store) if there else set()
+            voices = [path.name for path in settings.home.glob("voices/[1-9]*")]
             store.engine.copies().restore(backup, revision)
+            # A voice's folder is named by its account's id, which no newcomer may inherit.
+            last = max((int(name) for name in voices if name.isdecimal()), default=0)
+            if marks or last:
+                with store.write() as db:
+                    former.keep(db, marks)
+                    store.engine.number_accounts_after(db, last or 1)
         except OSError as error:
             raise StoreError(
                 f"Nothing was restored: {error.filename or settings.home}: {error.strerror}."
@@ -125,6 +135,12 @@ def _state(store: Store, *, own_file: bool) -> tuple[bool, bool]:
         if own_file:  # damaged, or another program's: worth keeping all the same
             return True, True
         raise
+
+
+def _mirror_marks(store: Store) -> set[str]:
+    with suppress(DBAPIError), store.engine.inspecting() as db:  # it may be damaged, or very old
+        return former.in_use(db)
+    return set()
 
 
 def _holds_data(db: Connection) -> bool:

@@ -86,17 +86,28 @@ class Nightly:
         seconds = int(age.total_seconds())
         return Standing("failing" if error else state, made[0], seconds, self._folder, error)
 
-    def _plan(self, db: Connection) -> None:
+    def _next_night(self) -> datetime:
         now = localize(self._clock(), self._tz)
         day = now.date() + timedelta(days=now.time() >= AT)
-        self._jobs.add(db, self._owner.id, JOB, at=datetime.combine(day, AT, now.tzinfo))
+        return datetime.combine(day, AT, now.tzinfo)
+
+    def _plan(self, db: Connection) -> None:
+        self._jobs.add(db, self._owner.id, JOB, at=self._next_night())
+
+    def _todays(self, folder: Path) -> Path | None:
+        """A restored database holds this job as still to do, which must not push out a backup."""
+        since, now = self._next_night() - timedelta(days=1), self._clock()
+        with suppress(OSError):  # making one reports it
+            return next((path for at, path in self._made(folder) if since <= at <= now), None)
+        return None
 
     def _back_up(self) -> None:
         if not self._folder:
             return
         with self._store.write() as db:
             self._plan(db)  # first, so that the next night comes even if this one gives up
-        new = back_up_in(self._store, self._folder, self._label, self._clock())
+        new = self._todays(self._folder)
+        new = new or back_up_in(self._store, self._folder, self._label, self._clock())
         try:
             older = [path for _, path in self._made(self._folder) if path != new]
             for path in older[self._keep - 1 :]:

@@ -76,6 +76,11 @@ def get(db: Connection, account_id: int) -> Account:
     return Account(*db.execute(select(*_COLUMNS).where(accounts.c.id == account_id)).one())
 
 
+def owner(db: Connection) -> Account | None:
+    row = db.execute(select(*_COLUMNS).where(accounts.c.owner)).first()
+    return Account(*row) if row else None
+
+
 def everyone(store: Store) -> list[Account]:
     with store.read() as db:
         return [Account(*row) for row in db.execute(select(*_COLUMNS).order_by(accounts.c.id))]

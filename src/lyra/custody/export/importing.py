@@ -9,14 +9,18 @@ from pathlib import Path
 from sqlalchemy import Connection, delete, insert, select
 from sqlalchemy.exc import DataError, IntegrityError
 
+from lyra.agenda.calendars import keys
 from lyra.custody import backups
 from lyra.custody.export import tables
 from lyra.custody.export.adopting import Adoption
 from lyra.custody.export.staging import staged
 from lyra.errors import Conflict, InvalidInput, StoreError
+from lyra.memory.mirror import former
 from lyra.store import Store, accounts, schema
 from lyra.store.accounts import Account
 from lyra.store.scratch import scratch
+
+HIGHEST_KEPT_ID = 1_000_000  # a higher one could use up the numbers
 
 
 @dataclass
@@ -54,13 +58,16 @@ def bring_in(
                 outcome.safety_copy = backups.back_up_in(store, spare, "before-import", now)
             with stage.read() as theirs, store.write() as db:
                 store.engine.lock(db, "accounts")
+                marks = former.in_use(db)
                 for old in people:
-                    new = _cleared(db, name or old.name, old, now, replace=replace)
+                    new = _cleared(store, db, name or old.name, old, now, replace=replace)
                     adoption = Adoption(store, theirs, db, old, new)
                     adoption.run()
+                    _own_feed_link(db, new.id)
                     outcome.names.append(new.name)
                     outcome.counts += adoption.counts
                     outcome.overruled += adoption.overruled
+                former.keep(db, marks)
     except IntegrityError:
         raise Conflict(
             f"Nothing was imported: another account here holds data from {source} already."
@@ -74,13 +81,25 @@ def bring_in(
     return outcome
 
 
-def _cleared(db: Connection, name: str, old: Account, now: datetime, *, replace: bool) -> Account:
+def _own_feed_link(db: Connection, account_id: int) -> None:
+    """If the account that it was exported from is here too, one link would stand for both."""
+    a, account = schema.accounts.c, accounts.get(db, account_id)
+    if db.scalar(select(a.id).where(a.secret == account.secret, a.id != account_id).limit(1)):
+        keys.renew_link(db, account)
+
+
+def _cleared(
+    store: Store, db: Connection, name: str, old: Account, now: datetime, *, replace: bool
+) -> Account:
     a = schema.accounts
     known = {row.name.casefold(): row.id for row in db.execute(select(a))}
     if (id_ := known.get(name.casefold())) is None:
         new = insert(a).values(
             name=name, owner=False, secret=old.secret, removals=0, created_at=now
         )
+        if 0 < old.id <= HIGHEST_KEPT_ID and old.id not in known.values():
+            new = new.values(id=old.id)  # its trained voices lie in a folder of that name
+            store.engine.number_accounts_after(db, old.id)
         return accounts.get(db, db.execute(new.returning(a.c.id)).scalar_one())
     for table in reversed(schema.metadata.sorted_tables):
         if table is a or table is schema.tokens:  # whoever could get in still can

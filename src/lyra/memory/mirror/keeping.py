@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from lyra.clock import Clock
 from lyra.errors import ConfigError, StoreError
-from lyra.memory.mirror import link, picture
+from lyra.memory.mirror import former, link, picture
 from lyra.memory.mirror.link import MirrorError
 from lyra.memory.mirror.picture import Picture
 from lyra.settings.neo4j import Neo4jSettings
@@ -25,7 +25,6 @@ JOB = "neo4j"
 LOOK_SECONDS = 2
 RETRY = timedelta(seconds=30)
 RECHECK = timedelta(minutes=5)  # Neo4j may have been emptied or stopped
-_STATE = "neo4j"
 
 
 class _Run(NamedTuple):
@@ -71,6 +70,8 @@ class Mirror:
         try:
             async with link.connected(self.settings) as neo4j:
                 await neo4j.version()  # during an outage, the graph need not be read
+                for mark in await asyncio.to_thread(self._former_marks):
+                    await neo4j.match(mark, Picture(), rebuild=False)
                 wanted = await asyncio.to_thread(
                     picture.draw, self._store, self._owner, private=self.settings.local
                 )
@@ -105,14 +106,20 @@ class Mirror:
         where = self.settings and (self.settings.uri, self.settings.local)
         with self._store.read() as db:
             stamp = picture.digest(self._owner, where, picture.stamp(db))
-            kept = preferences.get(db, self._owner, _STATE)
+            kept = preferences.get(db, self._owner, former.STATE)
         return stamp, _Run(**kept) if kept else None
+
+    def _former_marks(self) -> set[str]:
+        with self._store.read() as db:
+            return former.marks(db, self._owner)
 
     def _record(self, stamp: str, error: str | None) -> None:
         with self._store.write() as db:
             self._store.engine.lock(db, "neo4j")
             run = _Run(stamp, self._clock().isoformat(), error)
-            preferences.put(db, self._owner, _STATE, run._asdict())
+            preferences.put(db, self._owner, former.STATE, run._asdict())
+            if not error:
+                former.clear(db, self._owner)
         if error and error != self._logged:
             log.warning("The graph is not being mirrored. %s", error)
         self._logged = error

@@ -66,6 +66,10 @@ class Engine(ABC):
         """An insert that passes over rows which break a unique rule."""
 
     @abstractmethod
+    def number_accounts_after(self, db: Connection, number: int) -> None:
+        """No new account gets this id, or a lower one."""
+
+    @abstractmethod
     def migration_lock(self) -> AbstractContextManager[object]: ...
 
     @abstractmethod

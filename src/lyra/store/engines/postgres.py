@@ -33,6 +33,10 @@ _SIZE = text("""
     SELECT sum(pg_total_relation_size(oid)) FROM pg_class
     WHERE relnamespace = CAST('lyra' AS regnamespace) AND relkind = 'r'
 """)
+_NUMBER_AFTER = text("""
+    SELECT setval(name, greatest(CAST(:number AS bigint), pg_sequence_last_value(name)))
+    FROM CAST(pg_get_serial_sequence('accounts', 'id') AS regclass) AS name
+""")
 # ANALYZE passes over a table that has become empty, and so leaves its old samples.
 _CLEAR_SAMPLES = text("""
     SELECT pg_clear_attribute_stats(schemaname, tablename, attname, inherited)
@@ -88,6 +92,9 @@ class Postgres(Engine):
 
     def insert_if_new(self, table: Table) -> Insert:
         return insert(table).on_conflict_do_nothing()
+
+    def number_accounts_after(self, db: Connection, number: int) -> None:
+        db.execute(_NUMBER_AFTER, {"number": number})
 
     @contextmanager
     def migration_lock(self) -> Iterator[None]:

@@ -79,6 +79,11 @@ class SQLite(Engine):
     def insert_if_new(self, table: Table) -> Insert:
         return insert(table).on_conflict_do_nothing()
 
+    def number_accounts_after(self, db: Connection, number: int) -> None:
+        db.exec_driver_sql(
+            "UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = 'accounts'", (number,)
+        )
+
     def migration_lock(self) -> FileLock:
         return FileLock(self.path.with_name(f"{self.path.name}.lock"), mode=0o600)
 
