@@ -66,7 +66,8 @@ class Jobs:
         """None of these starts before the caller commits. `lock` does not stop a claim."""
         self.lock(db)
         these = select(jobs.c.id).filter_by(account_id=account_id, kind=kind)
-        db.execute(these.with_for_update())
+        # Not failed ones: `finish` deletes those last, and the two would wait for each other.
+        db.execute(these.where(jobs.c.state != "failed").with_for_update())
 
     def move(
         self, db: Connection, account_id: int, kind: str, key: str, at: datetime | None
