@@ -117,6 +117,7 @@ class LyraThread(_Running):
                 log_config=None,
                 access_log=False,
                 timeout_graceful_shutdown=5,
+                timeout_keep_alive=600,  # or a stalled machine closes a connection as it is reused
             )
         )
         self._listener = socket.create_server(("127.0.0.1", 0))
