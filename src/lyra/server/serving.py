@@ -21,7 +21,7 @@ class Server(uvicorn.Server):
                 proxy_headers=False,
                 ws="none",
                 timeout_graceful_shutdown=DRAIN_SECONDS,
-                timeout_keep_alive=75,  # longer than clients and proxies keep one, so they close first
+                timeout_keep_alive=75,  # so that clients and proxies close first
             )
         )
         self._lyra = lyra
