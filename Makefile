@@ -10,11 +10,11 @@ PRIVATE_UV := .tools/$(SCRIPTS)/uv
 UV := $(if $(shell command -v uv),uv,$(PRIVATE_UV))
 FETCHED := $(filter $(PRIVATE_UV),$(UV))
 
-NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
-# The first Python that is new enough. Looked for only when something must be installed.
+SUITABLE := -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))'
+# The first suitable Python. Looked for only when something must be installed.
 PYTHON = python3 python python3.14 python3.13 python3.12 python3.11
-FOUND = $(shell for p in $(PYTHON); do $$p $(NEW_ENOUGH) 2>/dev/null && echo $$p && break; done)
-TOO_OLD = Lyra needs Python 3.11 or newer, and found none among: $(PYTHON). \
+FOUND = $(shell for p in $(PYTHON); do $$p $(SUITABLE) 2>/dev/null && echo $$p && break; done)
+NONE_FOUND = Lyra needs Python 3.11 to 3.14, and found none among: $(PYTHON). \
 Install one, or name it with: make run PYTHON=/path/to/python
 
 # Most tests wait on a server, so more processes than cores still help.
@@ -60,11 +60,11 @@ constraints: | $(FETCHED)
 
 # With no suitable Python at hand, a uv that is already installed can fetch one.
 .venv/pyvenv.cfg: | $(FETCHED)
-	$(UV) venv --quiet --python "$(or $(FOUND),>=3.11)" .venv
+	$(UV) venv --quiet --python "$(or $(FOUND),3.14)" .venv
 
 # Debian and Ubuntu package ensurepip apart from Python, so pip alone is the second try.
 $(PRIVATE_UV):
-	$(if $(FOUND),,$(error $(TOO_OLD)))
+	$(if $(FOUND),,$(error $(NONE_FOUND)))
 	@echo "Fetching uv into .tools/"
 	@rm -rf .tools
 	@if $(FOUND) -m venv .tools >/dev/null 2>&1; then \
