@@ -1,4 +1,4 @@
-# Lyra, PostgreSQL with pgvector, and Neo4j. See docs/compose.md.
+# Lyra, PostgreSQL with pgvector, and Neo4j. See docs/deploying/compose.md.
 name: lyra
 
 services:

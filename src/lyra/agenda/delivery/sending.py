@@ -70,7 +70,11 @@ def _service(url: str) -> "NotifyBase":
         raise InvalidInput(
             f"Apprise cannot use this {hidden(url)} URL: the service is unknown or cannot run "
             "here, or a part is missing. "
-            + ("A webhook is json:// or jsons://." if webhook else "See docs/notifications.md.")
+            + (
+                "A webhook is json:// or jsons://."
+                if webhook
+                else "See docs/using/notifications.md."
+            )
         )
     return service
 

@@ -1,4 +1,4 @@
-"""Lasting facts, each resting on quotes. docs/memory.md describes them."""
+"""Lasting facts, each resting on quotes. docs/using/memory.md describes them."""
 
 from lyra.memory.facts.book import Facts
 from lyra.memory.facts.shapes import Change, Fact, Scope, Source

@@ -1,4 +1,4 @@
-"""Finding what was said, with no language model. docs/recall.md describes the steps."""
+"""Finding what was said, with no language model. See docs/architecture/recall.md."""
 
 import asyncio
 from collections.abc import Callable, Collection, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""The mind's tools. docs/tools.md has the rules."""
+"""The mind's tools. docs/using/tools.md has the rules."""
 
 from lyra.turn.tools.shapes import Books, Result
 from lyra.turn.tools.toolbox import FAMILIES, Toolbox

@@ -1,4 +1,4 @@
-"""Mem0's REST API, in its old and its new shape at once. docs/mem0.md describes it."""
+"""Mem0's REST API, in its old and its new shape at once. docs/api/mem0.md describes it."""
 
 from fastapi import APIRouter
 
