@@ -11,8 +11,8 @@ import numpy as np
 
 from lyra.language.claims import Embed
 from lyra.language.linear import Linear
-from lyra.llm.embedder import Vectors
-from lyra.llm.minilm import MiniLM
+from lyra.llm.embedders.minilm import MiniLM
+from lyra.llm.embedders.protocol import Vectors
 from lyra.settings import load_settings
 
 # A feature's scale sets how freely its weight may grow under one common penalty.

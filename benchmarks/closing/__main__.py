@@ -9,7 +9,7 @@ from benchmarks.closing import sets
 from benchmarks.linear import embedder
 from lyra.language.claims import Embed
 from lyra.language.closing import closes
-from lyra.language.terms import terms
+from lyra.language.text.terms import terms
 
 CROWD = 12
 

@@ -14,8 +14,9 @@ from sqlalchemy import delete, insert, select, text
 from benchmarks.recall import sets
 from benchmarks.speed import stores
 from lyra.app import App
-from lyra.store import accounts, schema, vectors
+from lyra.store import accounts, schema
 from lyra.store.accounts import Account
+from lyra.store.index import vectors
 
 SCANS = text(
     "SELECT coalesce(sum(idx_scan), 0) FROM pg_stat_user_indexes "

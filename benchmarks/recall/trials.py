@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.recall import sets
 from benchmarks.recall.sets import Conversation, Question
-from lyra.llm.embedder import EmbedderUnavailable, Embedding
+from lyra.llm.embedders.protocol import EmbedderUnavailable, Embedding
 from lyra.memory.recall import Effort, Recall
 from lyra.memory.recall.pool import Pool
 from lyra.store import accounts

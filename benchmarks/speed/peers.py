@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.speed import stores
-from lyra.llm import hub, minilm
+from lyra.llm import hub
+from lyra.llm.embedders import minilm
 from lyra.memory.packing import from_bytes
 from lyra.settings import load_settings
 

@@ -7,9 +7,9 @@ from itertools import chain
 from sqlalchemy import Connection
 
 from benchmarks.speed.filler import Chat
-from lyra.language.traits import Trait
+from lyra.language.kinds.traits import Trait
 from lyra.slicing import sliced
-from lyra.store.items import Item
+from lyra.store.index.items import Item
 
 ROWS_A_STATEMENT = 1000
 

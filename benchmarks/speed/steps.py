@@ -13,12 +13,12 @@ import numpy as np
 from benchmarks.recall import sets
 from benchmarks.speed import stores
 from benchmarks.speed.__main__ import in_process
-from lyra.llm.minilm import _Encoder
+from lyra.llm.embedders.minilm import _Encoder
 from lyra.memory import recall
 from lyra.memory.recall.candidates import Effort
 from lyra.memory.recall.catalog import Catalog
-from lyra.store import search
 from lyra.store.engines.sqlite import SQLite
+from lyra.store.index import search
 
 STEPS = (
     (Catalog, "follow"),

@@ -20,13 +20,15 @@ from benchmarks.recall import sets
 from benchmarks.speed import filler
 from benchmarks.speed.shortcut import Shortcut, insert
 from lyra.app import App
-from lyra.llm import hub, minilm
-from lyra.llm.embedder import Passage
+from lyra.llm import hub
+from lyra.llm.embedders import minilm
+from lyra.llm.embedders.protocol import Passage
 from lyra.memory.journal import NewMessage
 from lyra.memory.packing import from_bytes, pack, to_int8
-from lyra.store import schema, vectors
-from lyra.store.items import Item
-from lyra.store.vectors import Packed
+from lyra.store import schema
+from lyra.store.index import vectors
+from lyra.store.index.items import Item
+from lyra.store.index.vectors import Packed
 
 SESSIONS_A_COMMIT = 500
 

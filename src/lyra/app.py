@@ -35,10 +35,10 @@ from lyra.library.importer import Importer
 from lyra.library.library import Library
 from lyra.llm.embedded import EmbeddedBackend
 from lyra.llm.embedded.supervisor import Supervise, Supervisor
-from lyra.llm.embedder import Embedder
+from lyra.llm.embedders.minilm import MiniLM
+from lyra.llm.embedders.protocol import Embedder
+from lyra.llm.embedders.remote import RemoteEmbedder
 from lyra.llm.lineup import Lineup
-from lyra.llm.minilm import MiniLM
-from lyra.llm.remote_embedder import RemoteEmbedder
 from lyra.memory import privacy, summaries
 from lyra.memory.facts import Facts, reader, submissions
 from lyra.memory.facts.reader import Reader
@@ -51,11 +51,11 @@ from lyra.settings import Role, Settings
 from lyra.settings.watching import Watch
 from lyra.store import Store, accounts, traces
 from lyra.store.accounts import Account
-from lyra.store.events import Events
-from lyra.store.items import INDEX_JOB
-from lyra.store.jobs import Job, Jobs
+from lyra.store.index.items import INDEX_JOB
 from lyra.store.receipts import Undoing
-from lyra.store.worker import Handler, Worker
+from lyra.store.work.events import Events
+from lyra.store.work.jobs import Job, Jobs
+from lyra.store.work.worker import Handler, Worker
 from lyra.turn.context import Services
 from lyra.turn.listening import Listening
 from lyra.turn.plain import Plain

@@ -14,7 +14,7 @@ from anyio.from_thread import start_blocking_portal
 from lyra.app import App
 from lyra.clock import zone
 from lyra.errors import InvalidInput, LyraError
-from lyra.language.clean import clean
+from lyra.language.text.clean import clean
 from lyra.library import searching
 from lyra.llm.protocol import Text
 from lyra.memory.recall import Memory

@@ -5,11 +5,11 @@ import re
 from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Any
 
+from lyra.language.kinds.traits import Trait, traits
 from lyra.language.periods import periods
-from lyra.language.slices import slices
-from lyra.language.terms import terms
-from lyra.language.traits import Trait, traits
-from lyra.store.items import SCOPED, Item
+from lyra.language.text.slices import slices
+from lyra.language.text.terms import terms
+from lyra.store.index.items import SCOPED, Item
 
 _NOT_WORDS = re.compile(r"[\s!?.,'’]+(?!\d)")
 _APART = ("fact", SCOPED)  # equal words in two of these are no repeat

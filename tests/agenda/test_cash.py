@@ -2,7 +2,7 @@
 
 import pytest
 
-from lyra.language import cash_talk
+from lyra.language.talk import cash as cash_talk
 from tests.support.agenda import Chat
 from tests.support.calls import complete, get, post, say
 

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from lyra.language.note_talk import WHOLE_CHAT, Command, command
+from lyra.language.talk.notes import WHOLE_CHAT, Command, command
 from tests.support.agenda import Chat, reminders
 from tests.support.calls import complete, forget, get, post, say
 from tests.support.remains import remains

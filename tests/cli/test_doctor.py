@@ -8,7 +8,7 @@ import pytest
 from lyra.doctor import examine, storage
 from lyra.settings import load_settings
 from lyra.store import Store, accounts
-from lyra.store.jobs import MAX_ATTEMPTS, Jobs
+from lyra.store.work.jobs import MAX_ATTEMPTS, Jobs
 from tests.support.calls import say
 from tests.support.environment import environment
 from tests.support.model_server import Gate, Status

@@ -15,8 +15,9 @@ from lyra.custody import backups
 from lyra.doctor.backups import nightly
 from lyra.errors import Conflict, InvalidInput, LyraError, StoreError
 from lyra.settings import load_settings
-from lyra.store import Store, jobs, migrations, schema
+from lyra.store import Store, migrations, schema
 from lyra.store.folder import make_private
+from lyra.store.work import jobs
 from tests.support import remains
 from tests.support.calls import forget, get, post, save
 from tests.support.environment import environment

@@ -3,7 +3,7 @@
 import pytest
 
 from lyra.custody import asking
-from lyra.language import answers
+from lyra.language.kinds import answers
 from tests.support.calls import post, say
 from tests.support.remains import in_tables
 

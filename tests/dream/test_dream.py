@@ -11,7 +11,7 @@ from lyra.language.claims import Claim
 from lyra.memory import marks
 from lyra.memory.facts import Scope, Source, queries
 from lyra.settings import EMBEDDED, Role
-from lyra.store.jobs import Job
+from lyra.store.work.jobs import Job
 from tests.support.model_server import Gate, Status
 from tests.support.remains import remains
 

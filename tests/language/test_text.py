@@ -1,10 +1,10 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lyra.language.clean import clean, one_line
-from lyra.language.slices import slices
-from lyra.language.terms import terms
-from lyra.language.tokens import count_tokens, shorten
+from lyra.language.text.clean import clean, one_line
+from lyra.language.text.slices import slices
+from lyra.language.text.terms import terms
+from lyra.language.text.tokens import count_tokens, shorten
 
 
 @given(st.text(st.characters(categories=["Cs", "Cc", "L", "So"])))

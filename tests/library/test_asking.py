@@ -11,8 +11,8 @@ import pytest
 from lyra.library import records
 from lyra.library.records import Tally
 from lyra.library.shapes import Chat, Document, File, Passage, Said
-from lyra.library.shelf import Shelf
-from lyra.library.storing_documents import store_document
+from lyra.library.storing.documents import store_document
+from lyra.library.storing.shelf import Shelf
 from tests.support.model_server import Status
 from tests.support.servers import run_lyra
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from lyra.library.chats import claude, loose, read_chats, stream, talk
 from lyra.library.chats.stream import Flaw
-from lyra.library.reading import read_file
+from lyra.library.files.reading import read_file
 from lyra.library.shapes import Chat, File, Remembered, Skipped
 
 TZ = "Europe/Berlin"

@@ -10,11 +10,11 @@ from datetime import UTC, datetime
 import pytest
 
 from lyra.errors import InvalidInput
-from lyra.language.slices import SLICE_CHARS
+from lyra.language.text.slices import SLICE_CHARS
 from lyra.library.documents import read_document
 from lyra.library.shapes import File
-from lyra.llm import minilm
-from lyra.llm.embedder import Passage
+from lyra.llm.embedders import minilm
+from lyra.llm.embedders.protocol import Passage
 
 LAUGHS = '<!DOCTYPE a [<!ENTITY a "ha"><!ENTITY b "&a;&a;&a;">]><a>&b;</a>'
 PICTURE = "q 500 0 0 700 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 80> EI Q"

@@ -8,17 +8,19 @@ import pytest
 from sqlalchemy import func, select
 
 from lyra.app import App
+from lyra.language.kinds.traits import Trait, traits
 from lyra.language.periods import periods
-from lyra.language.terms import terms, words
-from lyra.language.traits import Trait, traits
-from lyra.library import importer, storing_chats
-from lyra.llm.minilm import MiniLM
+from lyra.language.text.terms import terms, words
+from lyra.library import importer
+from lyra.library.storing import chats as storing_chats
+from lyra.llm.embedders.minilm import MiniLM
 from lyra.memory import indexer, journal
 from lyra.memory.journal import NewMessage
 from lyra.settings import load_settings
-from lyra.store import schema, vectors
-from lyra.store.items import INDEX_JOB
-from lyra.store.worker import Worker
+from lyra.store import schema
+from lyra.store.index import vectors
+from lyra.store.index.items import INDEX_JOB
+from lyra.store.work.worker import Worker
 
 
 @pytest.fixture

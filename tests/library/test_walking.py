@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from lyra.errors import InvalidInput
-from lyra.library import archives, byproducts
-from lyra.library.reading import read_file
+from lyra.library.files import archives, byproducts
+from lyra.library.files.reading import read_file
+from lyra.library.files.walking import walk
 from lyra.library.shapes import File, Skipped
-from lyra.library.walking import walk
 
 EXPORT = json.dumps([{"id": "c", "current_node": "a", "mapping": {"a": {"message": None}}}])
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")

@@ -12,14 +12,15 @@ from sqlalchemy import insert, make_url, text
 from sqlalchemy.exc import OperationalError
 
 from lyra.errors import StoreError
-from lyra.llm.embedder import unit
+from lyra.llm.embedders.protocol import unit
 from lyra.memory.packing import from_bytes, to_int8
 from lyra.memory.recall import nearness
 from lyra.memory.recall.catalog import Catalog
-from lyra.store import Store, accounts, schema, vectors
+from lyra.store import Store, accounts, schema
 from lyra.store.engines import pgvector
 from lyra.store.engines.base import VectorSearch
-from lyra.store.items import Item
+from lyra.store.index import vectors
+from lyra.store.index.items import Item
 from tests.support.lyra import companions
 from tests.support.programs import wait_until
 

@@ -7,9 +7,9 @@ import pytest
 from sqlalchemy import text
 
 from lyra.errors import LyraError, StoreError
-from lyra.store.events import Events
-from lyra.store.jobs import LEASE, MAX_ATTEMPTS, Jobs
-from lyra.store.worker import Worker
+from lyra.store.work.events import Events
+from lyra.store.work.jobs import LEASE, MAX_ATTEMPTS, Jobs
+from lyra.store.work.worker import Worker
 
 postgres_only = pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
 
@@ -135,7 +135,7 @@ def test_a_claim_passes_over_what_an_open_transaction_holds(store, jobs, add, me
 async def test_a_queued_job_wakes_a_worker_also_after_a_lost_connection(
     store, jobs, add, events, monkeypatch
 ):
-    monkeypatch.setattr("lyra.store.worker.POLL_SECONDS", 3600)
+    monkeypatch.setattr("lyra.store.work.worker.POLL_SECONDS", 3600)
     ran, idle, listening = asyncio.Queue(), asyncio.Event(), asyncio.Event()
 
     class Watched(Worker):

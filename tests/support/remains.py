@@ -4,7 +4,7 @@ import json
 
 from sqlalchemy import select
 
-from lyra.language.terms import terms
+from lyra.language.text.terms import terms
 from lyra.store import schema
 
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from benchmarks import learning as simulated
 from lyra.identity.learning import experiments, lessons, weights
 from lyra.identity.learning.weights import Lesson
+from lyra.language.kinds.reactions import reaction
 from lyra.language.moments import Moment
-from lyra.language.reactions import reaction
 from lyra.turn import routing
 from tests.support.calls import assistant, get, post, save, say, user
 from tests.support.model_server import ModelServer, Status

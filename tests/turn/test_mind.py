@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from lyra.language import verbatim
+from lyra.language.text import verbatim
 from tests.support.calls import get, post, say, user
 from tests.support.model_server import Chunks, Cut, ModelServer, Status
 

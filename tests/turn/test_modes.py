@@ -4,7 +4,7 @@ import pytest
 
 from lyra.identity.modes import FAMILIES, Mode
 from lyra.identity.modes.shapes import built_in
-from lyra.language import mode_talk
+from lyra.language.talk import modes as mode_talk
 from tests.support.agenda import Chat
 from tests.support.calls import complete, forget, get, post, say
 

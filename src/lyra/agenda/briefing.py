@@ -13,7 +13,7 @@ from lyra.agenda.saying import Saying
 from lyra.store import Store, accounts, new_id
 from lyra.store import preferences as kept
 from lyra.store.accounts import Account
-from lyra.store.jobs import Job, Jobs
+from lyra.store.work.jobs import Job, Jobs
 
 JOB = "briefing"
 _LAST = "briefed on"

@@ -10,8 +10,8 @@ from sqlalchemy import ColumnElement, Connection, exists, func, insert, select, 
 from lyra.agenda.reminders.book import IS_LOCAL
 from lyra.errors import NotFound
 from lyra.store.accounts import Account
-from lyra.store.events import announce, inbox_topic
 from lyra.store.schema import inbox, reminders
+from lyra.store.work.events import announce, inbox_topic
 
 
 @dataclass(frozen=True)

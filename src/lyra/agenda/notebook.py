@@ -25,8 +25,8 @@ from lyra.language.claims import Embed
 from lyra.store import Store
 from lyra.store.accounts import Account
 from lyra.store.forgettable import Forgettable
-from lyra.store.jobs import Jobs
 from lyra.store.receipts import Undo
+from lyra.store.work.jobs import Jobs
 
 
 class Notebook:

@@ -21,9 +21,9 @@ from lyra.settings import Settings
 from lyra.store import Store
 from lyra.store.accounts import Account
 from lyra.store.forgettable import Forgettable
-from lyra.store.jobs import Jobs
 from lyra.store.receipts import Undo
-from lyra.store.worker import Handler
+from lyra.store.work.jobs import Jobs
+from lyra.store.work.worker import Handler
 
 
 class Agenda:

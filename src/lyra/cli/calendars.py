@@ -37,7 +37,7 @@ def add(
     """Read a calendar, for the week's view and clashes."""
     import asyncio
 
-    from lyra.language.clean import clean
+    from lyra.language.text.clean import clean
 
     given = clean(source) if "://" in source else _read(source)
     if isinstance(given, bytes) and source != "-":

@@ -25,7 +25,7 @@ def forget(
     """Show what would go, then remove it for good."""
     from lyra.app import App
     from lyra.custody.wording import listing, tally
-    from lyra.language.clean import clean
+    from lyra.language.text.clean import clean
 
     text = clean(" ".join(words)) if words else None
     ids = [clean(given) for given in ids or ()]

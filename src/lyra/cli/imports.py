@@ -105,7 +105,7 @@ def import_(
 
 
 def _run(app: "App", path: Path, tz: str, category: str | None, local_only: bool) -> "Import":
-    from lyra.language.clean import clean
+    from lyra.language.text.clean import clean
 
     library, path = app.library, path.resolve()
     new = library.new(clean(str(path)), tz, category and clean(category), local_only=local_only)

@@ -37,7 +37,7 @@ def _opened(context: typer.Context, env_file: EnvFile) -> Iterator[tuple["Notes"
 
 
 def _text(words: list[str] | None, file: File) -> str:
-    from lyra.language.decoding import decode
+    from lyra.language.text.decoding import decode
 
     if not file:
         return " ".join(words or ())

@@ -30,7 +30,7 @@ def opened(context: typer.Context, env_file: Path | None) -> Iterator["App"]:
 def local_now(app: "App", tz: str | None) -> datetime:
     """A zone given to one command does not become the account's."""
     from lyra.clock import localize
-    from lyra.language.clean import clean
+    from lyra.language.text.clean import clean
 
     return localize(app.clock(), clean(tz)) if tz else app.now(app.owner)
 

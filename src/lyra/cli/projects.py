@@ -29,7 +29,7 @@ def _opened(context: typer.Context, env_file: EnvFile) -> Iterator[tuple["App", 
 
 
 def _text(*words: str) -> str:
-    from lyra.language.clean import clean
+    from lyra.language.text.clean import clean
 
     return clean(" ".join(words))
 

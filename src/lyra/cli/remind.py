@@ -31,7 +31,7 @@ def remind(
     """Set a reminder: lyra remind call Ada tomorrow at 4. Alone, it lists them."""
     from lyra.agenda.reminders import book
     from lyra.agenda.reminders.editing import MAX_TEXT
-    from lyra.language.clean import clean
+    from lyra.language.text.clean import clean
 
     text = " ".join(clean(" ".join(words or ())).split())
     at, repeat = (given and clean(given) for given in (at, repeat))

@@ -21,7 +21,7 @@ def agreed(question: str) -> bool:
 def show_review(app: "App") -> None:
     from sqlalchemy import func, select
 
-    from lyra.language.clean import one_line
+    from lyra.language.text.clean import one_line
     from lyra.memory.facts import queries
     from lyra.store.schema import unread
 
@@ -41,7 +41,7 @@ def show_review(app: "App") -> None:
 
 def settle(app: "App", true: Sequence[str], outdated: Sequence[str]) -> None:
     """All or none."""
-    from lyra.language.clean import one_line
+    from lyra.language.text.clean import one_line
     from lyra.memory import marks
     from lyra.memory.facts import queries
     from lyra.store.schema import facts

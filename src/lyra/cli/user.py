@@ -39,7 +39,7 @@ def token(
 ) -> None:
     """Make a token, and print it."""
     from lyra.agenda.projects import queries as projects
-    from lyra.language.clean import clean
+    from lyra.language.text.clean import clean
     from lyra.store import accounts, tokens
 
     with opened(context, env_file) as lyra:

@@ -2,7 +2,7 @@
 
 import re
 
-from lyra.language.terms import terms
+from lyra.language.text.terms import terms
 
 MAX_CHARS = 500
 _LEAD = (

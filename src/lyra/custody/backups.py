@@ -13,8 +13,8 @@ from lyra.errors import Conflict, InvalidInput, NotFound, StoreError
 from lyra.memory.mirror import former
 from lyra.settings import Settings
 from lyra.store import Store, accounts, schema
-from lyra.store.copies import Copies, check_known, damaged
 from lyra.store.database import engine_for
+from lyra.store.engines.copies import Copies, check_known, damaged
 from lyra.store.folder import make_private
 from lyra.store.migrations import revision_of
 from lyra.store.scratch import publish, scratch

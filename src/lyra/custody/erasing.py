@@ -5,17 +5,18 @@ from collections.abc import Collection, Iterator, Sequence
 from sqlalchemy import Connection, bindparam, delete, select, update
 
 from lyra.custody.plan import Plan, among
-from lyra.language.clean import one_line
+from lyra.language.text.clean import one_line
 from lyra.memory import forgotten, journal, sessions
 from lyra.memory.forgotten import Line
 from lyra.memory.journal import Entry
 from lyra.memory.sessions import TITLE_CHARS, Session
-from lyra.store import items, receipts, schema, traces
+from lyra.store import receipts, schema, traces
 from lyra.store.accounts import Account
 from lyra.store.batches import batches
-from lyra.store.items import Item
-from lyra.store.jobs import Jobs
+from lyra.store.index import items
+from lyra.store.index.items import Item
 from lyra.store.schema import jobs, marks, messages, summaries, turn_memories, turns
+from lyra.store.work.jobs import Jobs
 
 
 def hashes(db: Connection, account: Account, plan: Plan) -> Iterator[bytes]:

@@ -21,9 +21,9 @@ from lyra.store import Store, new_id, schema
 from lyra.store.accounts import Account
 from lyra.store.batches import batches
 from lyra.store.forgettable import Forgettable, Found
-from lyra.store.items import INDEX_JOB
-from lyra.store.jobs import Job, Jobs
+from lyra.store.index.items import INDEX_JOB
 from lyra.store.schema import facts, jobs, marks, statements, submissions
+from lyra.store.work.jobs import Job, Jobs
 
 log = logging.getLogger(__name__)
 PURGE_JOB = "purge"

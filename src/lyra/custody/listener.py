@@ -8,8 +8,8 @@ from lyra.custody.matching import Words
 from lyra.custody.wording import listing, tally
 from lyra.errors import LyraError
 from lyra.hearing import Heard, Outcome
-from lyra.language import answers
-from lyra.language.clean import one_line
+from lyra.language.kinds import answers
+from lyra.language.text.clean import one_line
 from lyra.memory import forgotten, journal
 from lyra.memory.sessions import TITLE_CHARS
 from lyra.store import Store

@@ -8,7 +8,7 @@ from functools import lru_cache
 import Stemmer
 
 from lyra.errors import InvalidInput
-from lyra.language.terms import STOP_WORDS, fold, terms
+from lyra.language.text.terms import STOP_WORDS, fold, terms
 
 MAX_CHARS = 1000
 _UNSPACED = (

@@ -18,7 +18,7 @@ from lyra.memory.forgotten import key
 from lyra.settings import Settings
 from lyra.store import Store, schema, scratch
 from lyra.store.accounts import Account
-from lyra.store.jobs import Job, Jobs
+from lyra.store.work.jobs import Job, Jobs
 
 JOB = "backup"
 AT = time(3)

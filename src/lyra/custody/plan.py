@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Column, Connection, Row, Select, select
 
 from lyra.language.claims import Claim
-from lyra.language.terms import terms
+from lyra.language.text.terms import terms
 from lyra.memory import journal
 from lyra.memory.journal import Entry
 from lyra.store.accounts import Account

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from lyra.language.clean import one_line
+from lyra.language.text.clean import one_line
 from lyra.store.forgettable import Found
 
 

@@ -7,7 +7,7 @@ from lyra.custody.nightly import Nightly
 from lyra.doctor.finding import Finding
 from lyra.settings import Settings
 from lyra.store import Store, accounts
-from lyra.store.jobs import Jobs
+from lyra.store.work.jobs import Jobs
 
 
 def nightly(store: Store, settings: Settings) -> Iterator[Finding]:

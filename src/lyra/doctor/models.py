@@ -9,8 +9,8 @@ from lyra.llm.adapters import connect
 from lyra.llm.adapters.adapter import named_as_thinker
 from lyra.llm.embedded import EmbeddedBackend, choice
 from lyra.llm.embedded.source import Source
-from lyra.llm.embedder import Passage
-from lyra.llm.minilm import MiniLM
+from lyra.llm.embedders.minilm import MiniLM
+from lyra.llm.embedders.protocol import Passage
 from lyra.llm.probe import DEADLINE_SECONDS, PROBE, probe
 from lyra.llm.protocol import Backend, BackendError, Silent
 from lyra.settings import EMBEDDED, BackendSettings, Settings

@@ -20,8 +20,8 @@ from lyra.settings.database import check_database_host
 from lyra.store import Store, schema
 from lyra.store.database import FILE_NAME, engine_for
 from lyra.store.engines.base import Engine
-from lyra.store.jobs import Jobs
 from lyra.store.migrations import revision_of, revisions
+from lyra.store.work.jobs import Jobs
 
 LEAST_FREE_BYTES = 100_000_000
 

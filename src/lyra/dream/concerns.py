@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from lyra.dream.talk import Said, days
-from lyra.language.gist import sentences
-from lyra.language.terms import lowered, terms
+from lyra.language.text.gist import sentences
+from lyra.language.text.terms import lowered, terms
 
 DAYS = 3  # on which a topic must have come up
 _STUCK = re.compile(

@@ -20,7 +20,7 @@ from lyra.llm.protocol import BackendError, Limits, Prompt
 from lyra.settings import EMBEDDED, Role, Settings
 from lyra.store import Store, accounts
 from lyra.store.accounts import Account
-from lyra.store.jobs import Job, Jobs
+from lyra.store.work.jobs import Job, Jobs
 
 JOB = "dream"
 IDLE = timedelta(minutes=45)

@@ -8,9 +8,9 @@ from lyra.dream import concerns, diary, talk, thoughts
 from lyra.dream.talk import Said
 from lyra.dream.thoughts import NARRATIVE
 from lyra.errors import InvalidInput
-from lyra.language.gist import salient, sentences
-from lyra.language.terms import terms
-from lyra.language.traits import Trait, traits
+from lyra.language.kinds.traits import Trait, traits
+from lyra.language.text.gist import salient, sentences
+from lyra.language.text.terms import terms
 from lyra.store.accounts import Account
 from lyra.store.schema import messages
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, exists, select
 
 from lyra.clock import localize
-from lyra.language.gist import READ_CHARS
+from lyra.language.text.gist import READ_CHARS
 from lyra.store.accounts import Account
 from lyra.store.locality import LOCAL
 from lyra.store.schema import facts, marks, messages, statements, undreamt

@@ -12,7 +12,7 @@ from lyra.agenda.projects.standing import STALLED, only_asks
 from lyra.dream import concerns, diary, talk, thoughts
 from lyra.dream.talk import Said
 from lyra.dream.thoughts import THREAD, Thought
-from lyra.language.clean import one_line
+from lyra.language.text.clean import one_line
 from lyra.store.accounts import Account
 from lyra.store.schema import messages
 

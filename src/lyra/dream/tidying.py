@@ -8,8 +8,8 @@ from lyra.dream import diary
 from lyra.memory.facts import Fact, Scope, deriving, queries
 from lyra.store import preferences
 from lyra.store.accounts import Account
-from lyra.store.jobs import Jobs
 from lyra.store.schema import facts, marks, receipts, statements, turn_memories
+from lyra.store.work.jobs import Jobs
 
 OFTEN, MOST_OFTEN_SAID, MOST_MERGED = 3, 5, 100
 _PROFILE = "dream profile"

@@ -8,7 +8,7 @@ from lyra.agenda.projects import queries as projects
 from lyra.dream import concerns, diary, thoughts, threads, tidying
 from lyra.dream.thoughts import NARRATIVE, Thought
 from lyra.hearing import Musing
-from lyra.language.gist import READ_CHARS
+from lyra.language.text.gist import READ_CHARS
 from lyra.memory.facts import Fact
 from lyra.store.accounts import Account
 

@@ -8,9 +8,9 @@ from pydantic import BaseModel, ValidationError
 
 from lyra.dream.concerns import names_it
 from lyra.dream.thoughts import NARRATIVE, Thought
-from lyra.language.clean import clean, json_in
-from lyra.language.terms import fold, terms
-from lyra.language.tokens import count_tokens
+from lyra.language.text.clean import clean, json_in
+from lyra.language.text.terms import fold, terms
+from lyra.language.text.tokens import count_tokens
 from lyra.llm.protocol import Limits, Message, Prompt, Sampling
 
 NARRATIVE_TOKENS, THREAD_TOKENS = 200, 100

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from lyra.language.terms import lowered
+from lyra.language.text.terms import lowered
 
 MONTHS = (
     "january february march april may june july august september october november december".split()

@@ -14,9 +14,9 @@ from lyra.memory.facts.reader import MODEL_JOB
 from lyra.settings import BackendSettings, Role, Settings
 from lyra.store import Store
 from lyra.store.accounts import Account
-from lyra.store.jobs import Job, Jobs
 from lyra.store.locality import LOCAL
 from lyra.store.schema import imports, jobs, marks, messages, sources
+from lyra.store.work.jobs import Job, Jobs
 
 JOB = "facts from an import"
 MOST_RETRYING = 3  # with so many calls waiting to be tried again, the model is taken to be down

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, delete, select, update
 
 from lyra.library import records
-from lyra.library.storing_documents import remove_passages
+from lyra.library.storing.documents import remove_passages
 from lyra.memory import forgotten
 from lyra.store import Store
 from lyra.store.accounts import Account

@@ -11,22 +11,22 @@ from typing import IO
 
 from lyra.clock import Clock
 from lyra.errors import InvalidInput
-from lyra.language.clean import clean
+from lyra.language.text.clean import clean
 from lyra.library import records
-from lyra.library.reading import read_file
+from lyra.library.files.reading import read_file
+from lyra.library.files.walking import walk
 from lyra.library.records import Import, Tally
 from lyra.library.shapes import Chat, Document, File, Read, Skipped
-from lyra.library.shelf import Shelf
-from lyra.library.storing_chats import Arrival, arrival, draft_new, keys_taken, store_chats
-from lyra.library.storing_documents import store_document
-from lyra.library.storing_memories import Understood, store_memory, understood
-from lyra.library.walking import walk
+from lyra.library.storing.chats import Arrival, arrival, draft_new, keys_taken, store_chats
+from lyra.library.storing.documents import store_document
+from lyra.library.storing.memories import Understood, store_memory, understood
+from lyra.library.storing.shelf import Shelf
 from lyra.memory.facts import Facts
 from lyra.memory.facts.reader import Reader
 from lyra.memory.journal import Journal
 from lyra.store import Store
 from lyra.store.accounts import Account
-from lyra.store.jobs import Jobs
+from lyra.store.work.jobs import Jobs
 
 # A batch is one transaction, which a live chat may have to wait for.
 BATCH_CHARS, BATCH_THINGS = 150_000, 100

@@ -16,14 +16,14 @@ from lyra.library import records
 from lyra.library.extracting import Extracting
 from lyra.library.importer import Importer
 from lyra.library.records import Import
-from lyra.library.storing_documents import remove_passages
+from lyra.library.storing.documents import remove_passages
 from lyra.memory.facts import Facts
 from lyra.settings import Settings
 from lyra.store import Store, accounts, new_id, traces
 from lyra.store.accounts import Account
 from lyra.store.batches import batches
-from lyra.store.jobs import Job, Jobs
 from lyra.store.schema import imports, passages, sources, statements
+from lyra.store.work.jobs import Job, Jobs
 
 log = logging.getLogger(__name__)
 JOB, SWEEP_JOB = "import", "sweep uploads"

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, insert, select, update
 
 from lyra.errors import NotFound
-from lyra.language.clean import one_line
+from lyra.language.text.clean import one_line
 from lyra.library.shapes import Skipped
 from lyra.store.accounts import Account
 from lyra.store.schema import imports

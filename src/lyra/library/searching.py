@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, Select, select, union_all
 
 from lyra.errors import InvalidInput
-from lyra.language.slices import slices
+from lyra.language.text.slices import slices
 from lyra.library.shapes import MAX_PASSAGE_CHARS
 from lyra.library.where import Fields, condition
 from lyra.memory.recall import Effort, Memory, Recall, Recalled

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Double, and_, false, or_, true
 
 from lyra.errors import InvalidInput
-from lyra.language.clean import clean
+from lyra.language.text.clean import clean
 
 MAX_DEPTH, MAX_CONDITIONS, MAX_VALUES = 10, 200, 5000
 TIMES = ("at", "file_modified", "imported_at")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, or_, select
 
 from lyra.language.claims import Link, relation_named
-from lyra.language.terms import STOP_WORDS, fold
+from lyra.language.text.terms import STOP_WORDS, fold
 from lyra.store.accounts import Account
 from lyra.store.schema import facts, relations
 

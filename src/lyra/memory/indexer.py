@@ -4,11 +4,12 @@ import asyncio
 from collections.abc import Sequence
 from datetime import timedelta
 
-from lyra.llm.embedder import Embedder, EmbedderUnavailable, Passage
+from lyra.llm.embedders.protocol import Embedder, EmbedderUnavailable, Passage
 from lyra.memory.packing import pack
-from lyra.store import Store, vectors
-from lyra.store.items import Item
-from lyra.store.jobs import Job
+from lyra.store import Store
+from lyra.store.index import vectors
+from lyra.store.index.items import Item
+from lyra.store.work.jobs import Job
 
 BATCH = 32
 

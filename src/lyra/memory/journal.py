@@ -8,16 +8,17 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, Connection, Select, and_, delete, insert, select, update
 
 from lyra.clock import localize
-from lyra.language.questions import asks_about_own_life
-from lyra.language.traits import Trait
+from lyra.language.kinds.questions import asks_about_own_life
+from lyra.language.kinds.traits import Trait
 from lyra.memory import sessions
 from lyra.memory.sessions import Session
 from lyra.slicing import sliced
-from lyra.store import Store, items, new_id
+from lyra.store import Store, new_id
 from lyra.store.accounts import Account
-from lyra.store.items import Item
-from lyra.store.jobs import Jobs
+from lyra.store.index import items
+from lyra.store.index.items import Item
 from lyra.store.schema import messages, unread
+from lyra.store.work.jobs import Jobs
 
 MAX_MESSAGE_CHARS = 1_000_000
 SPOKEN = ("user", "assistant")  # other roles are kept as given, but never recalled

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from lyra.language.terms import words
-from lyra.llm.embedder import Embedding, Vectors, unit
-from lyra.store.vectors import Packed
+from lyra.language.text.terms import words
+from lyra.llm.embedders.protocol import Embedding, Vectors, unit
+from lyra.store.index.vectors import Packed
 
 Bits = NDArray[np.uint64]
 

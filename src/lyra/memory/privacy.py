@@ -6,6 +6,7 @@ from sqlalchemy import Connection, and_, func, select, update
 
 from lyra.store.accounts import Account
 from lyra.store.batches import batches
+from lyra.store.index.vectors import WITHHELD
 from lyra.store.locality import LOCAL, LOCAL_NOTE, LOCAL_STATEMENT
 from lyra.store.schema import (
     facts,
@@ -17,7 +18,6 @@ from lyra.store.schema import (
     turn_memories,
     turns,
 )
-from lyra.store.vectors import WITHHELD
 
 
 def set_local_only(db: Connection, account: Account, session_id: str, local_only: bool) -> None:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
-from lyra.language.clean import one_line
-from lyra.language.terms import fold, terms, words
+from lyra.language.text.clean import one_line
+from lyra.language.text.terms import fold, terms, words
 from lyra.memory import sessions
 from lyra.memory.sessions import Session
 from lyra.store import Store, schema

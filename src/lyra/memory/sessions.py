@@ -7,9 +7,10 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, Connection, and_, delete, insert, select, tuple_, update
 
 from lyra.errors import InvalidInput, NotFound
-from lyra.language.clean import clean, one_line
-from lyra.store import items, traces
+from lyra.language.text.clean import clean, one_line
+from lyra.store import traces
 from lyra.store.accounts import Account
+from lyra.store.index import items
 from lyra.store.paging import decode_cursor, encode_cursor
 from lyra.store.schema import messages, metadata, sessions
 

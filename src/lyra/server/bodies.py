@@ -8,7 +8,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from lyra.language.clean import clean
+from lyra.language.text.clean import clean
 from lyra.server.failures import error_response
 
 MAX_BODY_BYTES = 32_000_000

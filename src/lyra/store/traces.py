@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, and_, insert, select, update
 
 from lyra.errors import NotFound
-from lyra.store.items import COLUMNS, Item
+from lyra.store.index.items import COLUMNS, Item
 from lyra.store.schema import items, turn_memories, turns
 
 PROMPTS_KEPT = timedelta(days=7)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from lyra.language.clean import clean
+from lyra.language.text.clean import clean
 from lyra.llm.protocol import Finish, Retract, Text, ToolCall
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from lyra.language.cues import cue
-from lyra.language.questions import asks_about_own_life
-from lyra.language.terms import fold
+from lyra.language.kinds.questions import asks_about_own_life
+from lyra.language.text.terms import fold
 from lyra.memory.recall import Memory
 
 _PARTICULARS = re.compile(r"(?<=[a-z,] )(?!I\b)[A-Z]\w+|\d+(?:[.,]\d+)*")

@@ -12,7 +12,7 @@ from lyra.identity.modes import Mode
 from lyra.language.claims import Embed
 from lyra.language.moments import Moment
 from lyra.llm.gateway import Gateway
-from lyra.llm.lane import Lane
+from lyra.llm.gateway.lane import Lane
 from lyra.llm.protocol import Limits, Prompt, Retract, Text
 from lyra.memory.facts import Fact
 from lyra.memory.journal import Entry

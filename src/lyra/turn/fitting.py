@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 
-from lyra.language.tokens import count_tokens, shorten
+from lyra.language.text.tokens import count_tokens, shorten
 from lyra.llm.protocol import Limits, Message, Prompt
 
 FRAME = 8  # tokens that a chat template puts around each message

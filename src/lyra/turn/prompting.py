@@ -10,8 +10,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from lyra.hearing import Musing
-from lyra.language.questions import asks_about_own_life
-from lyra.language.tokens import count_tokens, shorten
+from lyra.language.kinds.questions import asks_about_own_life
+from lyra.language.text.tokens import count_tokens, shorten
 from lyra.llm.protocol import Limits, Message, Prompt
 from lyra.memory.facts import Fact
 from lyra.memory.recall import Memory

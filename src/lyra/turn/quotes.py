@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from lyra.language.clean import one_line
+from lyra.language.text.clean import one_line
 from lyra.memory.facts import Fact
 from lyra.memory.recall import Memory
 

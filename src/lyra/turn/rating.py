@@ -4,7 +4,7 @@ from typing import Any
 
 from lyra.identity.learning import lessons
 from lyra.identity.learning.weights import Weights
-from lyra.language.reactions import reaction
+from lyra.language.kinds.reactions import reaction
 from lyra.store import traces
 from lyra.turn import routing
 from lyra.turn.context import TurnContext

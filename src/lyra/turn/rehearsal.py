@@ -4,7 +4,7 @@ import random
 from datetime import UTC, datetime, timedelta
 
 from lyra.identity import anchor
-from lyra.language.questions import asks_about_own_life
+from lyra.language.kinds.questions import asks_about_own_life
 from lyra.turn.parts.compose import tone
 from lyra.turn.prompts import render
 from lyra.turn.quotes import day

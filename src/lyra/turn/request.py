@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from lyra.errors import InvalidInput
-from lyra.language.clean import clean
+from lyra.language.text.clean import clean
 from lyra.llm.protocol import Message, Prompt
 from lyra.memory.journal import MAX_MESSAGE_CHARS
 from lyra.turn.thought import Path

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from lyra.identity.learning.weights import Weights
-from lyra.language.difficulty import asks_for_thought, difficulty, needs_a_tool
+from lyra.language.kinds.difficulty import asks_for_thought, difficulty, needs_a_tool
 from lyra.language.moments import Moment
 from lyra.turn.thought import Intent, Path, Register
 

@@ -11,10 +11,11 @@ from lyra.identity.modes import catalog, choices
 from lyra.llm.protocol import Finish, Text
 from lyra.memory import branches, forgotten, journal, sessions
 from lyra.memory.journal import Journal, NewMessage
-from lyra.store import Store, accounts, items, new_id, traces
+from lyra.store import Store, accounts, new_id, traces
 from lyra.store.accounts import Account
-from lyra.store.jobs import Jobs
-from lyra.store.locks import Locks
+from lyra.store.index import items
+from lyra.store.work.jobs import Jobs
+from lyra.store.work.locks import Locks
 from lyra.turn.answer import Answer
 from lyra.turn.context import Emit, Services, Started, TurnContext
 from lyra.turn.opening import find_session, open_turn

@@ -6,7 +6,7 @@ from typing import Any
 
 from lyra.identity.learning import experiments
 from lyra.identity.learning.experiments import USUAL, Experiment
-from lyra.language.difficulty import needs_a_tool
+from lyra.language.kinds.difficulty import needs_a_tool
 from lyra.settings import Role
 from lyra.store.traces import TurnRecord
 from lyra.turn.context import TurnContext

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lyra.language import verbatim
+from lyra.language.text import verbatim
 from lyra.turn.context import TurnContext
 
 

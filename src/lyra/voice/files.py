@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lyra.errors import InvalidInput
-from lyra.language.clean import clean
+from lyra.language.text.clean import clean
 from lyra.llm.adapters.shaping import Systems, fold
 from lyra.llm.protocol import Message
 from lyra.store.scratch import publish, scratch

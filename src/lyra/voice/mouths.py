@@ -7,7 +7,7 @@ from pathlib import Path
 from lyra.clock import Clock
 from lyra.llm.embedded.supervisor import Supervise
 from lyra.llm.embedded.trained import TrainedBackend
-from lyra.llm.lane import Lane
+from lyra.llm.gateway.lane import Lane
 from lyra.settings import Settings
 from lyra.store import Store
 from lyra.store.accounts import Account

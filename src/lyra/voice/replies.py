@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, exists, select
 
-from lyra.language import verbatim
+from lyra.language.text import verbatim
 from lyra.store.accounts import Account
 from lyra.store.schema import feedback, messages, turns
 from lyra.voice.shapes import Example

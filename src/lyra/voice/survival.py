@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from lyra.language import verbatim
+from lyra.language.text import verbatim
 
 # A capital that does not open a sentence.
 _NAME = re.compile(r"(?<=[^.!?:] )(?!I\b)[A-ZÀ-Þ][^\W\d_]+")

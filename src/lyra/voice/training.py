@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lyra.errors import InvalidInput
-from lyra.language.clean import one_line
+from lyra.language.text.clean import one_line
 from lyra.voice import starter
 from lyra.voice.encoding import Encoded, encode
 from lyra.voice.plan import Plan, split

@@ -8,8 +8,8 @@ from lyra.agenda.calendars import keeping
 from lyra.store.accounts import Account
 from lyra.store.batches import batches
 from lyra.store.forgettable import Found, Target
-from lyra.store.jobs import Jobs
 from lyra.store.schema import calendar_events, calendar_forgotten, calendar_times, calendars
+from lyra.store.work.jobs import Jobs
 
 _e = calendar_events.c
 

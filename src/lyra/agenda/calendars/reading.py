@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from lyra.errors import InvalidInput
-from lyra.language.clean import clean, one_line
-from lyra.language.decoding import decode, is_wide
+from lyra.language.text.clean import clean, one_line
+from lyra.language.text.decoding import decode, is_wide
 
 MAX_BYTES = 20_000_000
 MAX_EVENTS = 100_000

@@ -9,11 +9,11 @@ from lyra.agenda.calendars import fetching, keeping, keys, reading
 from lyra.agenda.calendars.keeping import Calendar, Expanded
 from lyra.clock import Clock
 from lyra.errors import Conflict, InvalidInput, NotFound
-from lyra.language.clean import one_line
+from lyra.language.text.clean import one_line
 from lyra.store import Store, accounts, new_id
 from lyra.store.accounts import Account
-from lyra.store.jobs import Job, Jobs
 from lyra.store.schema import calendars
+from lyra.store.work.jobs import Job, Jobs
 
 JOB = "calendar"
 MOST_CALENDARS = 20

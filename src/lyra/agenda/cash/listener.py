@@ -14,8 +14,8 @@ from lyra.agenda.projects.book import Source
 from lyra.agenda.saying import Saying
 from lyra.errors import InvalidInput, LyraError
 from lyra.hearing import Heard, Outcome
-from lyra.language import cash_talk
-from lyra.language.cash_talk import Move, Told
+from lyra.language.talk import cash as cash_talk
+from lyra.language.talk.cash import Move, Told
 from lyra.store import Store, receipts
 from lyra.store.schema import cash_moves
 

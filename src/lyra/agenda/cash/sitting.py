@@ -10,7 +10,7 @@ from sqlalchemy import Connection, select
 
 from lyra.agenda.ledgers import book, queries
 from lyra.agenda.ledgers.shapes import EXACT, Ledger, Row, tidy
-from lyra.language.cash_talk import Kind
+from lyra.language.talk.cash import Kind
 from lyra.store.schema import cash_moves, ledger_rows, messages
 
 OUT: tuple[Kind, ...] = ("cash-out", "bust")

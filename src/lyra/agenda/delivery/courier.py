@@ -19,8 +19,8 @@ from lyra.errors import LyraError
 from lyra.settings import Settings
 from lyra.store import Store, accounts, preferences
 from lyra.store.accounts import Account
-from lyra.store.jobs import MAX_ATTEMPTS, Job, Jobs
 from lyra.store.schema import deliveries
+from lyra.store.work.jobs import MAX_ATTEMPTS, Job, Jobs
 
 JOB = "notify"
 WORKERS = 4

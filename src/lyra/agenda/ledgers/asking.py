@@ -12,8 +12,8 @@ from lyra.agenda.ledgers.queries import Which
 from lyra.agenda.ledgers.shapes import Field, Ledger, key
 from lyra.agenda.saying import Saying
 from lyra.errors import InvalidInput
-from lyra.language import ledger_talk
-from lyra.language.ledger_talk import Measure, Question
+from lyra.language.talk import ledgers as ledger_talk
+from lyra.language.talk.ledgers import Measure, Question
 from lyra.store.accounts import Account
 
 NONE_YET = 'You have no ledgers. "Log 20 to spending" starts one.'

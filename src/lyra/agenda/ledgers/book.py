@@ -13,8 +13,8 @@ from lyra.agenda.ledgers.shapes import Dated, Field, Ledger, Row, Value
 from lyra.agenda.projects.book import Source
 from lyra.clock import Clock
 from lyra.errors import Conflict, InvalidInput
-from lyra.language.clean import clean, one_line
-from lyra.language.terms import fold
+from lyra.language.text.clean import clean, one_line
+from lyra.language.text.terms import fold
 from lyra.store import Store, new_id, receipts, schema
 from lyra.store.accounts import Account
 from lyra.store.receipts import Receipt

@@ -10,7 +10,7 @@ from lyra.agenda.ledgers.exporting import is_guarded, unguarded
 from lyra.agenda.ledgers.shapes import NAMED, TRUTHS, Field, Type, Value, checked, plain
 from lyra.errors import InvalidInput
 from lyra.language import figures
-from lyra.language.clean import one_line
+from lyra.language.text.clean import one_line
 
 Cells = Mapping[int, str]  # by line
 _MISSING = frozenset(["", "-", "–", "—", "--", "n/a", "#n/a", "na", "nan", "null", "none"])

@@ -12,9 +12,9 @@ from lyra.agenda.ledgers.shapes import MOST_FIELDS, Dated, Field, Ledger, Type
 from lyra.agenda.ledgers.sheet import Line, Sheet
 from lyra.errors import InvalidInput
 from lyra.language import figures
-from lyra.language.clean import clean, one_line
-from lyra.language.decoding import decode
-from lyra.language.terms import fold
+from lyra.language.text.clean import clean, one_line
+from lyra.language.text.decoding import decode
+from lyra.language.text.terms import fold
 
 MAX_BYTES = 10_000_000
 _TOTAL = re.compile(

@@ -12,8 +12,8 @@ from lyra.agenda.projects.book import Source
 from lyra.agenda.saying import Saying
 from lyra.errors import InvalidInput, LyraError
 from lyra.hearing import Heard, Outcome
-from lyra.language import ledger_talk
-from lyra.language.ledger_talk import Entry
+from lyra.language.talk import ledgers as ledger_talk
+from lyra.language.talk.ledgers import Entry
 from lyra.store import Store, receipts
 from lyra.store.schema import ledger_rows
 

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 
 from lyra.errors import InvalidInput
 from lyra.language import figures
-from lyra.language.clean import clean, one_line
-from lyra.language.terms import fold, terms
+from lyra.language.text.clean import clean, one_line
+from lyra.language.text.terms import fold, terms
 
 Type = Literal["number", "text", "date", "boolean"]
 Value = Decimal | str | date | bool

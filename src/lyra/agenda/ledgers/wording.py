@@ -7,8 +7,8 @@ from decimal import Decimal
 from lyra.agenda.ledgers.queries import Which
 from lyra.agenda.ledgers.shapes import Ledger, Row, Value
 from lyra.agenda.ledgers.sums import Figures, Summary
-from lyra.language.clean import one_line
-from lyra.language.ledger_talk import Measure
+from lyra.language.talk.ledgers import Measure
+from lyra.language.text.clean import one_line
 
 SHOWN, MOST_GROUPS = 15, 60
 _TITLES = {"total": "Total", "average": "Average", "min": "Lowest", "max": "Highest"}

@@ -13,12 +13,13 @@ from lyra.agenda.notes.shapes import Content, Note
 from lyra.agenda.projects.book import Projects, Seal, Source
 from lyra.clock import Clock
 from lyra.errors import Conflict, InvalidInput
-from lyra.language.clean import one_line
-from lyra.store import Store, items, new_id, receipts, schema
+from lyra.language.text.clean import one_line
+from lyra.store import Store, new_id, receipts, schema
 from lyra.store.accounts import Account
-from lyra.store.jobs import Jobs
+from lyra.store.index import items
 from lyra.store.receipts import Receipt
 from lyra.store.schema import note_revisions, note_sources, notes, projects
+from lyra.store.work.jobs import Jobs
 
 RECEIPT = "note"
 MOST_NOTES = 10_000

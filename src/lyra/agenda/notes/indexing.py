@@ -3,13 +3,13 @@
 from sqlalchemy import Connection, delete, select
 
 from lyra.agenda.notes.shapes import Content, Note
-from lyra.language.slices import SLICE_CHARS, slices
-from lyra.language.terms import terms
-from lyra.language.traits import Trait
+from lyra.language.kinds.traits import Trait
+from lyra.language.text.slices import SLICE_CHARS, slices
+from lyra.language.text.terms import terms
 from lyra.slicing import sliced
 from lyra.store import Store
 from lyra.store.accounts import Account
-from lyra.store.items import Item
+from lyra.store.index.items import Item
 from lyra.store.schema import marks, messages, receipts, turn_memories, turns
 
 

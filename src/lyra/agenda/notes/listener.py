@@ -13,8 +13,8 @@ from lyra.agenda.projects.book import Projects, Source
 from lyra.agenda.saying import Saying
 from lyra.errors import InvalidInput, LyraError
 from lyra.hearing import Heard, Outcome
-from lyra.language import note_talk
-from lyra.language.note_talk import WHOLE_CHAT, Command
+from lyra.language.talk import notes as note_talk
+from lyra.language.talk.notes import WHOLE_CHAT, Command
 from lyra.store import Store, receipts
 from lyra.store.schema import messages, notes
 

@@ -5,7 +5,7 @@ from sqlalchemy import ColumnElement, Connection, select
 from lyra.agenda.notes.shapes import Content, Note, Revision
 from lyra.agenda.projects.standing import Filed
 from lyra.errors import Conflict, NotFound
-from lyra.language.terms import fold, terms
+from lyra.language.text.terms import fold, terms
 from lyra.store.accounts import Account
 from lyra.store.locality import LOCAL_NOTE
 from lyra.store.schema import note_revisions, notes

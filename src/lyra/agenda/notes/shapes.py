@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from lyra.errors import InvalidInput
-from lyra.language.clean import clean, one_line
+from lyra.language.text.clean import clean, one_line
 
 MAX_TEXT, MAX_TITLE, MAX_TAGS, MAX_TAG = 200_000, 120, 20, 40
 

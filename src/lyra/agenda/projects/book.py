@@ -12,7 +12,7 @@ from lyra.agenda.projects.shapes import Decision, Project, Task
 from lyra.agenda.reminders.shapes import Status
 from lyra.clock import Clock
 from lyra.errors import Conflict, InvalidInput, NotFound
-from lyra.language.clean import one_line
+from lyra.language.text.clean import one_line
 from lyra.store import Store, new_id, receipts, schema
 from lyra.store.accounts import Account
 from lyra.store.receipts import Receipt

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from lyra.agenda.projects.shapes import Decision, Project
 from lyra.language.claims import Embed
-from lyra.language.project_talk import Decided, aspect
-from lyra.language.terms import terms
+from lyra.language.talk.projects import Decided, aspect
+from lyra.language.text.terms import terms
 
 LATEST = 0.1  # added to the cosine of the decision made last
 

@@ -13,11 +13,12 @@ from lyra.agenda.projects.standing import NotesOf, only_asks, standing
 from lyra.agenda.saying import Saying
 from lyra.errors import LyraError
 from lyra.hearing import Heard, Outcome
-from lyra.language import answers, project_talk
 from lyra.language.claims import Embed
 from lyra.language.closing import closes
-from lyra.language.project_talk import STATUSES, Command
-from lyra.language.terms import terms
+from lyra.language.kinds import answers
+from lyra.language.talk import projects as project_talk
+from lyra.language.talk.projects import STATUSES, Command
+from lyra.language.text.terms import terms
 from lyra.store import Store, questions, receipts
 
 NOT_STORED = "Nothing was changed, since this chat is off the record."

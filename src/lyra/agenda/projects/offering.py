@@ -8,8 +8,8 @@ from sqlalchemy import Connection, select
 from lyra.agenda.projects import queries
 from lyra.hearing import Heard
 from lyra.language.claims import relation_named
-from lyra.language.project_talk import names_of_work
-from lyra.language.terms import terms
+from lyra.language.talk.projects import names_of_work
+from lyra.language.text.terms import terms
 from lyra.store import Store, preferences, questions
 from lyra.store.accounts import Account
 from lyra.store.schema import items, relations

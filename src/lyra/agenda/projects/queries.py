@@ -9,8 +9,8 @@ from sqlalchemy import ColumnElement, Connection, Select, Table, exists, func, s
 
 from lyra.agenda.projects.shapes import Decision, Project, Task
 from lyra.errors import NotFound
-from lyra.language.project_talk import trimmed
-from lyra.language.terms import fold, terms
+from lyra.language.talk.projects import trimmed
+from lyra.language.text.terms import fold, terms
 from lyra.store import schema
 from lyra.store.accounts import Account
 from lyra.store.locality import said_locally

@@ -13,8 +13,8 @@ from lyra.agenda.projects.shapes import Decision, Project, Task
 from lyra.agenda.reminders import book, wording
 from lyra.agenda.reminders.shapes import Reminder
 from lyra.agenda.saying import Saying, Sourced
-from lyra.language import project_talk
-from lyra.language.clean import one_line
+from lyra.language.talk import projects as project_talk
+from lyra.language.text.clean import one_line
 from lyra.store.accounts import Account
 from lyra.store.locality import LOCAL
 from lyra.store.schema import messages, project_reminders, reminders

@@ -14,10 +14,10 @@ from lyra.clock import Clock
 from lyra.errors import Conflict, NotFound
 from lyra.store import receipts
 from lyra.store.accounts import Account
-from lyra.store.jobs import Jobs
 from lyra.store.locality import said_locally
 from lyra.store.receipts import Receipt
 from lyra.store.schema import inbox, messages, reminders
+from lyra.store.work.jobs import Jobs
 
 JOB = "remind"
 RECEIPT = "reminder"

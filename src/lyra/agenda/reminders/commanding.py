@@ -11,12 +11,13 @@ from lyra.agenda.reminders import book
 from lyra.agenda.reminders.acts import QUESTION, Acts
 from lyra.agenda.reminders.shapes import Reminder
 from lyra.agenda.saying import Saying
-from lyra.language import answers, commands
 from lyra.language.claims import Embed
 from lyra.language.commitments import Commitment, notice
 from lyra.language.cues import cue
 from lyra.language.dates import When
-from lyra.language.terms import terms
+from lyra.language.kinds import answers
+from lyra.language.talk import agenda as commands
+from lyra.language.text.terms import terms
 from lyra.store import questions, receipts
 from lyra.store.schema import inbox as items
 

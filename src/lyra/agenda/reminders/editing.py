@@ -7,8 +7,8 @@ from lyra.agenda.reminders import timing
 from lyra.agenda.reminders.shapes import Reminder
 from lyra.clock import localize
 from lyra.errors import InvalidInput
-from lyra.language import commands
 from lyra.language.dates import When
+from lyra.language.talk import agenda as commands
 
 MAX_TEXT = 500
 

@@ -16,10 +16,10 @@ from lyra.agenda.reminders.shapes import Reminder
 from lyra.agenda.saying import Saying
 from lyra.clock import Clock
 from lyra.hearing import Heard, Outcome
-from lyra.language import commands
 from lyra.language.claims import Embed
 from lyra.language.closing import touches
 from lyra.language.commitments import notice
+from lyra.language.talk import agenda as commands
 from lyra.store import Store, receipts
 
 NOT_SET = 'Correction: no reminder was set. To set one, say "remind me to …" and when.'

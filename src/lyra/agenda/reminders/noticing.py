@@ -7,11 +7,11 @@ from lyra.agenda.reminders import book, commanding, timing
 from lyra.agenda.reminders.acts import Acts
 from lyra.agenda.reminders.shapes import Reminder
 from lyra.hearing import Heard
-from lyra.language import commands
 from lyra.language.claims import Embed
 from lyra.language.closing import closes, same_thing, touches
 from lyra.language.commitments import Commitment
 from lyra.language.cues import cue
+from lyra.language.talk import agenda as commands
 
 FRESH = timedelta(minutes=5)  # a message older than this was not said just now
 UNDATED_KEEPS = timedelta(days=7)

@@ -18,7 +18,7 @@ from lyra.agenda.reminders.shapes import Reminder
 from lyra.clock import Clock, localize
 from lyra.store import Store, accounts, new_id
 from lyra.store.accounts import Account
-from lyra.store.jobs import Job
+from lyra.store.work.jobs import Job
 
 LEAD = 2 * timing.HOUR  # a warning this close to a requested time is part of the request
 

@@ -8,9 +8,9 @@ from lyra.agenda.reminders import editing, timing, wording
 from lyra.agenda.reminders.acts import SNOOZE
 from lyra.agenda.reminders.shapes import Reminder
 from lyra.errors import InvalidInput
-from lyra.language import commands
 from lyra.language.commitments import Commitment, notice
 from lyra.language.dates import When, dates
+from lyra.language.talk import agenda as commands
 from lyra.store import new_id
 
 _LEAD = re.compile(r"(?:me(?: |$))?(?:(?:to|that|about) )?", re.IGNORECASE)

@@ -5,8 +5,8 @@ from datetime import date, datetime
 from lyra.agenda.reminders import repeats
 from lyra.agenda.reminders.shapes import Reminder
 from lyra.clock import localize
-from lyra.language.clean import one_line
 from lyra.language.periods import WEEKDAYS
+from lyra.language.text.clean import one_line
 
 _UNITS = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}
 _UNITS |= {"HOURLY": "hour", "MINUTELY": "minute"}

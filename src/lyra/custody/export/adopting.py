@@ -7,9 +7,10 @@ from typing import Any
 from sqlalchemy import Connection, Table, delete, insert, select, update
 
 from lyra.custody.export import tables
-from lyra.store import Store, items, schema
+from lyra.store import Store, schema
 from lyra.store.accounts import Account
 from lyra.store.batches import batches
+from lyra.store.index import items
 
 Row = dict[str, Any]
 

@@ -18,8 +18,8 @@ from lyra.custody.export import tables
 from lyra.errors import InvalidInput
 from lyra.store import Store
 from lyra.store.batches import batches
-from lyra.store.copies import check_known
 from lyra.store.database import engine_for
+from lyra.store.engines.copies import check_known
 from lyra.store.migrations import upgrade_to
 
 Row = dict[str, Any]

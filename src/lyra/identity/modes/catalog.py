@@ -7,8 +7,8 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from lyra.errors import Conflict, InvalidInput, NotFound
 from lyra.identity.modes.shapes import FAMILIES, TALK, Mode, built_in
-from lyra.language.clean import clean, one_line
-from lyra.language.mode_talk import NAME
+from lyra.language.talk.modes import NAME
+from lyra.language.text.clean import clean, one_line
 from lyra.store import new_id, receipts
 from lyra.store.accounts import Account
 from lyra.store.schema import modes, session_modes, turns

@@ -5,8 +5,8 @@ from sqlalchemy import Connection, select
 from lyra.hearing import Heard, Outcome
 from lyra.identity.modes import catalog, choices
 from lyra.identity.modes.shapes import CASH, TALK, Mode
-from lyra.language import mode_talk
-from lyra.language.mode_talk import Switch
+from lyra.language.talk import modes as mode_talk
+from lyra.language.talk.modes import Switch
 from lyra.store import Store, receipts
 from lyra.store.accounts import Account
 from lyra.store.receipts import Receipt

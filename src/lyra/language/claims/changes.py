@@ -4,7 +4,7 @@ import re
 
 from lyra.language.claims.shapes import Stance
 from lyra.language.cues import cue
-from lyra.language.terms import terms
+from lyra.language.text.terms import terms
 
 _ADDS = cue(
     r"also|too(?= ?[,.!]|$)|as well|another|second|on top of|in addition|added|both|on the side"

@@ -6,7 +6,7 @@ from lyra.language.claims.roles import ANIMALS, ROLE, relation_named
 from lyra.language.claims.shapes import EntityKind, Link
 from lyra.language.claims.topics import NAME
 from lyra.language.cues import MY
-from lyra.language.terms import STOP_WORDS
+from lyra.language.text.terms import STOP_WORDS
 
 _TITLED = rf"(?:(?:dr|mrs?|ms|prof)\.? )?(?!I\b){NAME}"
 _ROLE = rf"(?P<role>{ROLE})"

@@ -17,7 +17,7 @@ from lyra.language.claims.shapes import Claim, Embed, Stance
 from lyra.language.cues import MY, I, cue, plain
 from lyra.language.frames import sincere
 from lyra.language.periods import periods
-from lyra.language.terms import terms
+from lyra.language.text.terms import terms
 
 LONGEST_MESSAGE = 6_000  # characters read; longer ones are mostly pasted
 LONGEST_REMARK = 400

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lyra.language.claims.shapes import Claim, Verdict
 from lyra.language.cues import cue
-from lyra.language.terms import fold, terms
+from lyra.language.text.terms import fold, terms
 
 # Words of changing and correcting say nothing of what is changed.
 _EMPTY = frozenset(

@@ -4,7 +4,7 @@ import re
 
 from lyra.language.claims.roles import ONLY_ONE, ROLE, relation_named
 from lyra.language.cues import MY, I, cue
-from lyra.language.terms import STOP_WORDS, fold, terms
+from lyra.language.text.terms import STOP_WORDS, fold, terms
 
 NAME = r"(?-i:[^\W\d_a-zß-ÿ][\w'-]*(?: [^\W\d_a-zß-ÿ][\w'-]+){0,2})"
 _SOON = r"(?:(?:have|has|just|finally|recently|now|currently|still|actually|really|am|is|are) )*"

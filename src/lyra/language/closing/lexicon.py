@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from lyra.language.terms import fold, terms
+from lyra.language.text.terms import fold, terms
 
 # Each line holds ways to say one act. A verb may be in several.
 _ACTS = """

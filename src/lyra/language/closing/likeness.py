@@ -8,7 +8,7 @@ from lyra.language.closing.errands import Errand, errand
 from lyra.language.closing.lexicon import ACTS, akin, read
 from lyra.language.closing.mentions import LONGEST_MESSAGE
 from lyra.language.cues import cue
-from lyra.language.terms import terms
+from lyra.language.text.terms import terms
 
 # Cosines between whole texts.
 _SAME_ERRAND, _SAME_TOPIC = 0.72, 0.45

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lyra.language.moments.features import excerpt
 from lyra.language.moments.shapes import Moment
 from lyra.language.moments.words import from_words
-from lyra.language.terms import terms
+from lyra.language.text.terms import terms
 
 LOOK_BACK, LATELY = 4, timedelta(hours=2)
 BURST = timedelta(seconds=45)  # three messages within this are a flurry

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from lyra.language.clean import clean
-from lyra.language.slices import slices
+from lyra.language.text.clean import clean
+from lyra.language.text.slices import slices
 from lyra.library.chats.fields import Record, joined, key, listed, moment, record, text
 from lyra.library.chats.talk import BRANCH, Talk, branch, newest_leaf
 from lyra.library.shapes import MAX_PASSAGE_CHARS, Document, Passage, Read, Skipped

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lyra.language.clean import clean
+from lyra.language.text.clean import clean
 from lyra.library.chats.fields import Record, listed, moment, record, text
 from lyra.library.shapes import Read, Remembered, Skipped
 

@@ -4,7 +4,7 @@ import re
 from html.parser import HTMLParser
 
 from lyra.errors import InvalidInput
-from lyra.language.decoding import decode
+from lyra.language.text.decoding import decode
 from lyra.library.documents.sections import Outline, Section
 from lyra.library.documents.text import decoded
 

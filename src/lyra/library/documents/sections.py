@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from lyra.errors import InvalidInput
-from lyra.language.slices import slices
+from lyra.language.text.slices import slices
 from lyra.library.shapes import MAX_PASSAGE_CHARS, Passage
 
 MAX_CHARS, MAX_PASSAGES = 20_000_000, 50_000

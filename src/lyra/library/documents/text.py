@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from lyra.language.decoding import decode, is_wide
+from lyra.language.text.decoding import decode, is_wide
 from lyra.library.documents.sections import Outline, Reading
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")

@@ -13,8 +13,8 @@ from lyra.memory.facts import deriving, queries
 from lyra.memory.facts.shapes import Change, Fact, Scope, Source
 from lyra.store import Store, new_id
 from lyra.store.accounts import Account
-from lyra.store.jobs import Jobs
 from lyra.store.schema import facts, statements
+from lyra.store.work.jobs import Jobs
 
 # A fact is worked out anew from all of its statements, so boilerplate must not pile them up.
 OFTEN, LATELY = 30, timedelta(days=30)

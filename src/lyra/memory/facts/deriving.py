@@ -4,18 +4,19 @@ from collections.abc import Collection, Sequence
 
 from sqlalchemy import Connection, bindparam, delete, exists, insert, select, update
 
-from lyra.language.traits import Trait
+from lyra.language.kinds.traits import Trait
 from lyra.memory import graph
 from lyra.memory.facts import queries
 from lyra.memory.facts.history import versions
 from lyra.memory.facts.shapes import Version
 from lyra.slicing import sliced
-from lyra.store import items, receipts
+from lyra.store import receipts
 from lyra.store.accounts import Account
-from lyra.store.items import Item
-from lyra.store.jobs import Jobs
+from lyra.store.index import items
+from lyra.store.index.items import Item
 from lyra.store.locality import LOCAL_STATEMENT
 from lyra.store.schema import fact_keys, facts, marks, messages, sources, statements
+from lyra.store.work.jobs import Jobs
 
 _FROM_IMPORT = statements.c.import_id.is_not(None) | exists().where(
     messages.c.id == statements.c.message_id,

@@ -10,9 +10,9 @@ from importlib.resources import files
 from pydantic import BaseModel, ValidationError
 
 from lyra.language.claims import in_earnest
-from lyra.language.clean import clean, json_in
-from lyra.language.terms import fold, terms
-from lyra.language.tokens import shorten
+from lyra.language.text.clean import clean, json_in
+from lyra.language.text.terms import fold, terms
+from lyra.language.text.tokens import shorten
 from lyra.llm.gateway import Gateway
 from lyra.llm.protocol import BackendError, Limits, Message, Prompt, Sampling
 from lyra.memory.facts.shapes import Fact

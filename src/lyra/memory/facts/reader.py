@@ -11,8 +11,8 @@ from lyra.clock import Clock, localize
 from lyra.errors import Conflict, NotFound
 from lyra.hearing import Heard
 from lyra.language.claims import Claim, Embed, claim_of, claims, may_hold_facts
-from lyra.language.clean import one_line
-from lyra.language.terms import terms
+from lyra.language.text.clean import one_line
+from lyra.language.text.terms import terms
 from lyra.llm.gateway import Gateway, NoCapableModel
 from lyra.memory import journal, privacy
 from lyra.memory.facts import queries
@@ -23,9 +23,9 @@ from lyra.memory.journal import Entry
 from lyra.settings import Role, Settings
 from lyra.store import Store, accounts, receipts
 from lyra.store.accounts import Account
-from lyra.store.jobs import Job, Jobs
 from lyra.store.receipts import Receipt
 from lyra.store.schema import facts, jobs, statements, unread
+from lyra.store.work.jobs import Job, Jobs
 
 MODEL_JOB = "facts by model"
 RECEIPT = "fact"

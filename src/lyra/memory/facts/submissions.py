@@ -21,8 +21,8 @@ from lyra.memory.facts.shapes import Change, Scope, Source
 from lyra.settings import Role, Settings
 from lyra.store import Store, accounts, new_id
 from lyra.store.accounts import Account
-from lyra.store.jobs import FIRST_RETRY, LEASE, Job, Jobs
 from lyra.store.schema import facts, jobs, statements, submissions
+from lyra.store.work.jobs import FIRST_RETRY, LEASE, Job, Jobs
 
 JOB = "submitted facts"
 WAIT_SECONDS = 20.0  # under the half minute after which many clients give up

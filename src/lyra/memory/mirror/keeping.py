@@ -18,7 +18,7 @@ from lyra.memory.mirror.picture import Picture
 from lyra.settings.neo4j import Neo4jSettings
 from lyra.store import Store, preferences
 from lyra.store.accounts import Account
-from lyra.store.jobs import Job, Jobs
+from lyra.store.work.jobs import Job, Jobs
 
 log = logging.getLogger(__name__)
 JOB = "neo4j"

@@ -8,7 +8,7 @@ from datetime import datetime
 from sqlalchemy import Connection
 
 from lyra.errors import LyraError
-from lyra.llm.embedder import Embedder, EmbedderUnavailable, Passage
+from lyra.llm.embedders.protocol import Embedder, EmbedderUnavailable, Passage
 from lyra.memory import graph
 from lyra.memory.indexer import Indexer
 from lyra.memory.recall.areas import Areas

@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from lyra.llm.embedder import Embedder, Passage, Vectors, unit
+from lyra.llm.embedders.protocol import Embedder, Passage, Vectors, unit
 
 # The built-in embedder's mean cosine between phrases of different areas, and of the same area.
 UNRELATED, RELATED = 0.17, 0.42

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from sqlalchemy import CompoundSelect, Connection
 
-from lyra.llm.embedder import Embedding
+from lyra.llm.embedders.protocol import Embedding
 from lyra.memory.recall.catalog import Catalog
 from lyra.memory.recall.query import Query
-from lyra.store import items, search
 from lyra.store.engines.base import Engine
-from lyra.store.items import Item
-from lyra.store.vectors import Packed
+from lyra.store.index import items, search
+from lyra.store.index.items import Item
+from lyra.store.index.vectors import Packed
 
 Among = Collection[str] | CompoundSelect[int]  # ids of things, or a query for ids of their items
 DAY = 86_400.0

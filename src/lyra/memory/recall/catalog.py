@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
-from lyra.language.traits import Trait
-from lyra.llm.embedder import Vectors
+from lyra.language.kinds.traits import Trait
+from lyra.llm.embedders.protocol import Vectors
 from lyra.memory.recall.nearness import Ids, InDatabase, InMemory, Mask, grown
-from lyra.store import search, vectors
 from lyra.store.engines.base import VectorSearch
-from lyra.store.items import SCOPED
+from lyra.store.index import search, vectors
+from lyra.store.index.items import SCOPED
 
 KINDS = ("message", "fact", "note", "document", SCOPED)
 _ROW = np.dtype(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from typing import Any
 
-from lyra.store.items import Item
+from lyra.store.index.items import Item
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
-from lyra.llm.embedder import Vectors, unit
+from lyra.llm.embedders.protocol import Vectors, unit
 from lyra.memory.packing import from_bytes, sign_bits, to_int8
 from lyra.store.engines.base import VectorSearch
 

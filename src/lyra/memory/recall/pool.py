@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from lyra.language.traits import Trait
-from lyra.llm.embedder import Embedding, Vectors
+from lyra.language.kinds.traits import Trait
+from lyra.llm.embedders.protocol import Embedding, Vectors
 from lyra.memory.packing import from_bytes, sign_bits, word_vectors
 from lyra.memory.recall.areas import Areas
 from lyra.memory.recall.candidates import Found

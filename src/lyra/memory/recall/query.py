@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from lyra.language import questions
+from lyra.language.kinds import questions
 from lyra.language.periods import periods
-from lyra.language.terms import fold, terms, words
+from lyra.language.text.terms import fold, terms, words
 from lyra.slicing import span
 
 MAX_CHARS = 1000

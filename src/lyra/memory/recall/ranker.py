@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from lyra.language.traits import Trait
+from lyra.language.kinds.traits import Trait
 from lyra.memory.recall.hits import Memory
 from lyra.memory.recall.pool import Pool, Scores
 from lyra.memory.recall.relevance import CLUES, clues

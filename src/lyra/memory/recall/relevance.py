@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lyra.language.traits import Trait
+from lyra.language.kinds.traits import Trait
 from lyra.memory.recall.pool import Pool, Scores
 from lyra.memory.recall.signals import said_then, speaks_of_then, words_around
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lyra.language.traits import Trait
+from lyra.language.kinds.traits import Trait
 from lyra.memory.recall.candidates import DAY, TOLD_WITHIN
 from lyra.memory.recall.pool import Marks, Pool, Scores
 

@@ -6,10 +6,10 @@ from datetime import date
 
 from sqlalchemy import BindParameter, Connection, bindparam, select
 
-from lyra.language.traits import Trait
+from lyra.language.kinds.traits import Trait
 from lyra.memory.facts.queries import MUTED
 from lyra.memory.recall.hits import Memory
-from lyra.store.items import COLUMNS, Item
+from lyra.store.index.items import COLUMNS, Item
 from lyra.store.schema import facts, items, marks, messages, statements
 
 SUCCEEDED = 5  # so many of the best hits, if outdated, bring along what replaced them

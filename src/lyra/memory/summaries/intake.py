@@ -19,8 +19,8 @@ from lyra.memory.summaries.talk import Line, Talk
 from lyra.settings import Role, Settings
 from lyra.store import Store, accounts
 from lyra.store.accounts import Account
-from lyra.store.jobs import Job, Jobs
 from lyra.store.schema import jobs
+from lyra.store.work.jobs import Job, Jobs
 
 JOB = "summaries"
 ROLLING_TOKENS = 400

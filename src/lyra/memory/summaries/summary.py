@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from lyra.language.gist import PER_SENTENCE, opening, salient, sentences
-from lyra.language.tokens import count_tokens
+from lyra.language.text.gist import PER_SENTENCE, opening, salient, sentences
+from lyra.language.text.tokens import count_tokens
 from lyra.memory.summaries.talk import Line
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
-from lyra.language.gist import READ_CHARS
+from lyra.language.text.gist import READ_CHARS
 from lyra.memory import sessions
 from lyra.memory.journal import SPOKEN
 from lyra.store.accounts import Account

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from importlib.resources import files
 from string import Template
 
-from lyra.language.clean import clean
-from lyra.language.gist import PER_SENTENCE, opening
-from lyra.language.tokens import count_tokens, shorten
+from lyra.language.text.clean import clean
+from lyra.language.text.gist import PER_SENTENCE, opening
+from lyra.language.text.tokens import count_tokens, shorten
 from lyra.llm.gateway import Gateway
 from lyra.llm.protocol import BackendError, Limits, Message, Prompt, Sampling
 from lyra.memory.summaries.summary import Summary

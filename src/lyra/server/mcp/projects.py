@@ -10,7 +10,7 @@ from lyra.agenda.projects.shapes import Project
 from lyra.agenda.projects.standing import standing
 from lyra.agenda.saying import Sourced
 from lyra.errors import Conflict, NotFound
-from lyra.language.clean import one_line
+from lyra.language.text.clean import one_line
 from lyra.memory import marks
 from lyra.server.mcp import reminders
 from lyra.server.mcp.shapes import PAGE, Answer, Caller, Offset, ProjectName, Tool, page

@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
 from lyra.errors import InvalidInput, LyraError
-from lyra.language.clean import clean, one_line
+from lyra.language.text.clean import clean, one_line
 from lyra.server.mcp import memory, notes, projects, reminders
 from lyra.server.mcp.shapes import Answer, Caller, Tool
 

@@ -13,8 +13,8 @@ from lyra.server.access.grant import Grant
 from lyra.server.mcp.protocol import server_for
 from lyra.server.mcp.shapes import Caller
 from lyra.store import accounts, tokens
-from lyra.store.items import INDEX_JOB
-from lyra.store.worker import Worker
+from lyra.store.index.items import INDEX_JOB
+from lyra.store.work.worker import Worker
 
 LOOK_SECONDS = 2
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from sqlalchemy import Connection, true
 
 from lyra.dream import waking
-from lyra.language.terms import fold
+from lyra.language.text.terms import fold
 from lyra.memory import graph
 from lyra.memory.facts import queries
 from lyra.memory.neighbourhood import YOU, Web

@@ -7,7 +7,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field, StrictBool
 
 from lyra.custody.matching import MAX_CHARS
-from lyra.language.clean import one_line
+from lyra.language.text.clean import one_line
 from lyra.server.access import Lyra, Who
 
 router = APIRouter(tags=["memory"])

@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect
 
 from lyra.app import App
 from lyra.errors import Conflict, InvalidInput
-from lyra.language.clean import clean
+from lyra.language.text.clean import clean
 from lyra.library import gathering, records
 from lyra.server.access import Lyra, Who
 from lyra.server.shapes import Content, Limit, Name, Ref, Time, Zone

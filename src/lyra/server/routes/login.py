@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
-from lyra.language.clean import one_line
+from lyra.language.text.clean import one_line
 from lyra.server.access import Lyra, cookie, identify
 from lyra.server.access.grant import Grant
 from lyra.store import tokens

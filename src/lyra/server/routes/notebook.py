@@ -12,8 +12,8 @@ from lyra.agenda.ledgers import sums
 from lyra.agenda.notes import queries as notes
 from lyra.agenda.projects import queries as projects
 from lyra.agenda.projects.standing import standing
-from lyra.language.clean import one_line
-from lyra.language.terms import fold
+from lyra.language.text.clean import one_line
+from lyra.language.text.terms import fold
 from lyra.server.access import Lyra, Who
 from lyra.server.routes.ledgers import Ledger, Row, Which, figures
 from lyra.server.routes.notes import Note

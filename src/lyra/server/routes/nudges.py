@@ -11,8 +11,9 @@ from lyra.agenda import inbox, preferences
 from lyra.agenda.delivery import answers
 from lyra.server.access import Lyra, Who
 from lyra.server.shapes import Time
-from lyra.store import events, schema
+from lyra.store import schema
 from lyra.store.accounts import Account
+from lyra.store.work import events
 
 router = APIRouter(prefix="/api/ui/nudges", include_in_schema=False)
 MOST = 100

@@ -7,9 +7,9 @@ from pydantic import BaseModel, Field
 
 from lyra.clock import localize
 from lyra.language import moments
-from lyra.language.commands import warning, without_warning
 from lyra.language.commitments import Kind, notice
 from lyra.language.dates import When
+from lyra.language.talk.agenda import warning, without_warning
 from lyra.server.access import Lyra, Who
 from lyra.server.shapes import Content, Zone
 

@@ -13,7 +13,7 @@ from sqlalchemy.exc import DBAPIError
 from lyra.store.engines.peers import Peers
 
 if TYPE_CHECKING:
-    from lyra.store.copies import Copies
+    from lyra.store.engines.copies import Copies
 
 ALWAYS_REWRITTEN_BYTES = 50_000_000
 

@@ -12,8 +12,8 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import ArgumentError
 
 from lyra.errors import ConfigError
-from lyra.store.copies import Copies
 from lyra.store.engines.base import ALWAYS_REWRITTEN_BYTES, Engine
+from lyra.store.engines.copies import Copies
 from lyra.store.engines.pgvector import PgVector
 
 _PROCESS = f"lyra process {secrets.token_hex(4)}"  # a restore looks for those of others

@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import Connection, inspect, text
 
 from lyra.errors import LyraError, StoreError
-from lyra.store.copies import Copies, damaged
+from lyra.store.engines.copies import Copies, damaged
 from lyra.store.engines.postgres import Postgres
 from lyra.store.migrations import upgrade_to
 

@@ -20,8 +20,8 @@ from sqlalchemy import (
 from sqlalchemy.dialects.sqlite import insert
 
 from lyra.errors import StoreError
-from lyra.store.copies import Copies
 from lyra.store.engines.base import ALWAYS_REWRITTEN_BYTES, Engine
+from lyra.store.engines.copies import Copies
 
 BUSY_SECONDS = 30
 # Reading a larger file whole would slow every start, so it is checked only before an upgrade.

@@ -8,7 +8,7 @@ from sqlalchemy import inspect
 from sqlalchemy.exc import DBAPIError
 
 from lyra.errors import StoreError
-from lyra.store.copies import Copies, damaged
+from lyra.store.engines.copies import Copies, damaged
 from lyra.store.engines.sqlite import SQLite
 from lyra.store.migrations import migrate
 from lyra.store.schema import metadata

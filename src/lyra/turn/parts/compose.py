@@ -6,8 +6,8 @@ from importlib.resources import files
 from typing import Any
 
 from lyra.identity import anchor
-from lyra.language.tokens import count_tokens, shorten
-from lyra.language.verbatim import blocks, with_stand_ins
+from lyra.language.text.tokens import count_tokens, shorten
+from lyra.language.text.verbatim import blocks, with_stand_ins
 from lyra.llm.protocol import Limits
 from lyra.turn import prompts, routing
 from lyra.turn.context import Composed, TurnContext

@@ -8,8 +8,8 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from lyra.language.clean import json_in
-from lyra.language.tokens import shorten
+from lyra.language.text.clean import json_in
+from lyra.language.text.tokens import shorten
 from lyra.llm.protocol import Limits, Message, Tool, ToolCall
 from lyra.settings import Role
 from lyra.turn import mind

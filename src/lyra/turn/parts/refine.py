@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from lyra.language import verbatim
+from lyra.language.text import verbatim
 from lyra.llm.protocol import BackendError, Limits, Refused
 from lyra.settings import Role
 from lyra.turn import mind

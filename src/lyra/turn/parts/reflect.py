@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from lyra.language.clean import json_in
+from lyra.language.text.clean import json_in
 from lyra.llm.protocol import BackendError
 from lyra.settings import Role
 from lyra.turn import mind, routing

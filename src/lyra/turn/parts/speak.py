@@ -4,7 +4,7 @@ from contextlib import aclosing
 from dataclasses import asdict
 
 from lyra.hearing import Outcome
-from lyra.language import verbatim
+from lyra.language.text import verbatim
 from lyra.llm.gateway import Answering, NoAnswer
 from lyra.llm.protocol import BackendError, Finish, Limits, Prompt, Text
 from lyra.settings import Role

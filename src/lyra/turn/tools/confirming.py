@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from lyra.agenda.saying import Saying
 from lyra.errors import LyraError
 from lyra.hearing import Heard, Outcome
-from lyra.language import answers
+from lyra.language.kinds import answers
 from lyra.store import Store, questions
 from lyra.store.receipts import of_message
 from lyra.turn.tools import notes, reminders

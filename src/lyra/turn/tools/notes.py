@@ -11,7 +11,7 @@ from lyra.agenda.notes.shapes import Content, Note
 from lyra.agenda.projects.queries import at_hand
 from lyra.agenda.saying import Saying
 from lyra.errors import Conflict, InvalidInput
-from lyra.language.terms import fold, terms
+from lyra.language.text.terms import fold, terms
 from lyra.store import receipts
 from lyra.store.accounts import Account
 from lyra.turn.tools.shapes import Arguments, Proposal, Prose, Spec, Use, Words, lines, quoted

@@ -7,7 +7,7 @@ from lyra.agenda.projects.shapes import Decision, Project, Task
 from lyra.agenda.projects.standing import standing
 from lyra.agenda.saying import Saying, Sourced
 from lyra.errors import Conflict, NotFound
-from lyra.language.clean import one_line
+from lyra.language.text.clean import one_line
 from lyra.turn.tools.shapes import Arguments, Spec, Use, Words, alike, lines, quoted, same
 
 LATEST = 10  # of each kind of part

@@ -11,10 +11,10 @@ from lyra.agenda.reminders.editing import read_when
 from lyra.agenda.reminders.shapes import Reminder
 from lyra.agenda.saying import Saying
 from lyra.errors import Conflict, InvalidInput
-from lyra.language.clean import one_line
 from lyra.language.commitments import Commitment
 from lyra.language.dates import When
-from lyra.language.terms import terms
+from lyra.language.text.clean import one_line
+from lyra.language.text.terms import terms
 from lyra.store import receipts
 from lyra.turn.tools.shapes import (
     Arguments,

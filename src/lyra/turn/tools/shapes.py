@@ -16,8 +16,8 @@ from lyra.agenda.projects.book import Source
 from lyra.agenda.saying import Saying
 from lyra.errors import LyraError
 from lyra.hearing import Heard
-from lyra.language.clean import clean, one_line
-from lyra.language.terms import terms
+from lyra.language.text.clean import clean, one_line
+from lyra.language.text.terms import terms
 from lyra.llm.protocol import Tool
 from lyra.memory.facts.reader import Reader
 from lyra.memory.marks import silenced

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from lyra.clock import localize
 from lyra.errors import Conflict, InvalidInput, LyraError
 from lyra.hearing import Heard, Outcome
-from lyra.language.clean import clean, one_line
+from lyra.language.text.clean import clean, one_line
 from lyra.llm.protocol import Tool
 from lyra.memory import privacy
 from lyra.store import questions, receipts

@@ -12,7 +12,7 @@ from fastapi import APIRouter, Query
 from lyra.app import App
 from lyra.clock import localize
 from lyra.errors import InvalidInput
-from lyra.llm.embedder import EmbedderUnavailable
+from lyra.llm.embedders.protocol import EmbedderUnavailable
 from lyra.memory.facts import filters, queries, scopes
 from lyra.memory.recall import Memory
 from lyra.server.access import Lyra, Who

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from lyra.clock import Clock
-from lyra.llm.lane import Lane
+from lyra.llm.gateway.lane import Lane
 from lyra.llm.protocol import (
     Backend,
     BackendError,

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from lyra.language.commands import bare
 from lyra.language.cues import cue, plain
+from lyra.language.talk.agenda import bare
 
 Act = Literal["make", "append", "save", "list", "show", "delete"]
 WHOLE_CHAT = -1

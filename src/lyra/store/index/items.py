@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, delete, insert, select, update
 
 from lyra.store.batches import batches
-from lyra.store.jobs import Jobs
 from lyra.store.schema import accounts, items
+from lyra.store.work.jobs import Jobs
 
 INDEX_JOB = "index"
 SCOPED = "scoped"  # the kind of a fact outside the chat's scope

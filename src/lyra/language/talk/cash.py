@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
-from lyra.language import ledger_talk, mode_talk
-from lyra.language.commands import bare
 from lyra.language.cues import cue, plain
+from lyra.language.talk import ledgers as ledger_talk
+from lyra.language.talk import modes as mode_talk
+from lyra.language.talk.agenda import bare
 
 Kind = Literal["buy-in", "rebuy", "top-up", "cash-out", "bust"]
 LONGEST = 400

@@ -7,9 +7,9 @@ from contextlib import suppress
 from datetime import timedelta
 
 from lyra.errors import LyraError, StoreError
-from lyra.store.events import Events, job_topic, wait
-from lyra.store.jobs import LEASE, Job, Jobs
-from lyra.store.threads import to_the_end
+from lyra.store.work.events import Events, job_topic, wait
+from lyra.store.work.jobs import LEASE, Job, Jobs
+from lyra.store.work.threads import to_the_end
 
 log = logging.getLogger(__name__)
 POLL_SECONDS = 0.5  # for jobs whose time comes, and for events that are lost or never sent

@@ -5,10 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from lyra.language.clean import one_line
-from lyra.language.terms import terms
-from lyra.language.tokens import count_tokens
-from lyra.language.traits import Trait, traits
+from lyra.language.kinds.traits import Trait, traits
+from lyra.language.text.clean import one_line
+from lyra.language.text.terms import terms
+from lyra.language.text.tokens import count_tokens
 
 READ_CHARS = 3000  # of a message
 SENTENCE_CHARS = 240

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lyra.llm import hub
-from lyra.llm.embedder import EmbedderUnavailable, Embedding, Passage, Vectors, unit
+from lyra.llm.embedders.protocol import EmbedderUnavailable, Embedding, Passage, Vectors, unit
 from lyra.llm.protocol import Status
 
 if TYPE_CHECKING:

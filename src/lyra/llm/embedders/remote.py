@@ -8,7 +8,7 @@ from datetime import timedelta
 import numpy as np
 
 from lyra.clock import Clock
-from lyra.llm.embedder import EmbedderUnavailable, Embedding, Passage, unit
+from lyra.llm.embedders.protocol import EmbedderUnavailable, Embedding, Passage, unit
 from lyra.llm.gateway import Gateway
 from lyra.llm.protocol import BackendError, Refused, Status, Unsupported
 

@@ -8,9 +8,9 @@ from sqlalchemy import ColumnElement, Connection, and_, delete, exists, func, se
 
 from lyra.clock import Clock
 from lyra.store.database import Store
-from lyra.store.events import announce, job_topic
 from lyra.store.ids import new_id
 from lyra.store.schema import jobs
+from lyra.store.work.events import announce, job_topic
 
 LEASE = timedelta(seconds=15)  # short, and renewed while a job runs, so a crash costs little
 MAX_ATTEMPTS = 8

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, text
 
-from lyra.store.items import Item
-from lyra.store.vectors import Packed
+from lyra.store.index.items import Item
+from lyra.store.index.vectors import Packed
 
 _FIELDS = ", ".join(f'i."{name}"' for name in Item._fields)
 _BETWEEN = text(

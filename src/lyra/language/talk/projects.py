@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from lyra.language.commands import bare
 from lyra.language.cues import cue
 from lyra.language.frames import sincere
-from lyra.language.terms import terms
+from lyra.language.talk.agenda import bare
+from lyra.language.text.terms import terms
 
 Act = Literal["start", "task", "resume", "list", "status", "alias", "rename", "adopt", "seal"]
 _P = r"(?P<project>.{1,80}?)"

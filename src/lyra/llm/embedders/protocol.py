@@ -1,4 +1,4 @@
-"""Turning text into vectors."""
+"""What every embedder takes and gives."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

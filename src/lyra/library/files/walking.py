@@ -9,9 +9,9 @@ from itertools import takewhile
 from pathlib import Path, PurePath
 
 from lyra.errors import InvalidInput
-from lyra.library.archives import MAX_DEPTH, TOO_DEEP, Allowance, Archives, Refused, is_zip
-from lyra.library.byproducts import without_byproducts
 from lyra.library.chats import is_account_export
+from lyra.library.files.archives import MAX_DEPTH, TOO_DEEP, Allowance, Archives, Refused, is_zip
+from lyra.library.files.byproducts import without_byproducts
 from lyra.library.shapes import File, Skipped
 
 Found = list[File | Skipped]

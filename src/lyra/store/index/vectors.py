@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
 
 from lyra.store.database import Store
-from lyra.store.items import COLUMNS, WAITING, Item
+from lyra.store.index.items import COLUMNS, WAITING, Item
 from lyra.store.schema import items, vectors
 
 # The mark of an item that is local only while the embedder is a cloud.

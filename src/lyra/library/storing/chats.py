@@ -8,10 +8,10 @@ from typing import Any
 from sqlalchemy import Connection, insert, select
 
 from lyra.clock import localize
-from lyra.language.clean import clean, one_line
+from lyra.language.text.clean import clean, one_line
 from lyra.library.records import Import
 from lyra.library.shapes import Chat, File
-from lyra.library.shelf import Shelf
+from lyra.library.storing.shelf import Shelf
 from lyra.memory import forgotten, journal, privacy, sessions
 from lyra.memory.forgotten import Line
 from lyra.memory.journal import MAX_MESSAGE_CHARS, Draft, Journal, NewMessage

@@ -3,7 +3,7 @@
 import re
 from enum import IntFlag
 
-from lyra.language.terms import lowered
+from lyra.language.text.terms import lowered
 
 
 class Trait(IntFlag):

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from weakref import WeakValueDictionary
 
 from lyra.store.database import Store
-from lyra.store.threads import to_the_end
+from lyra.store.work.threads import to_the_end
 
 RETRY_SECONDS = 0.05
 

@@ -6,9 +6,9 @@ from sqlalchemy import select
 
 from lyra.clock import localize
 from lyra.language.claims import Claim
-from lyra.language.clean import clean
+from lyra.language.text.clean import clean
 from lyra.library.shapes import File, Read, Remembered
-from lyra.library.shelf import Shelf
+from lyra.library.storing.shelf import Shelf
 from lyra.memory import forgotten
 from lyra.memory.facts import Facts, Scope, Source
 from lyra.memory.facts.reader import Reader

@@ -5,17 +5,18 @@ from collections.abc import Collection
 from sqlalchemy import Connection, delete, insert, select, update
 
 from lyra.clock import localize
-from lyra.language.clean import clean, one_line
-from lyra.language.traits import Trait
+from lyra.language.kinds.traits import Trait
+from lyra.language.text.clean import clean, one_line
 from lyra.library.shapes import Document, File
-from lyra.library.shelf import Shelf
+from lyra.library.storing.shelf import Shelf
 from lyra.memory import forgotten, privacy
 from lyra.slicing import sliced
-from lyra.store import items, new_id, schema, traces
+from lyra.store import new_id, schema, traces
 from lyra.store.accounts import Account
 from lyra.store.batches import batches
-from lyra.store.jobs import Jobs
+from lyra.store.index import items
 from lyra.store.schema import marks, passages, sources
+from lyra.store.work.jobs import Jobs
 
 
 def store_document(shelf: Shelf, jobs: Jobs, file: File, document: Document) -> None:

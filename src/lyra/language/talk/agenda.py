@@ -9,7 +9,7 @@ from typing import Literal
 from lyra.language.cues import blank, cue, plain
 from lyra.language.dates import When, dates
 from lyra.language.periods import periods
-from lyra.language.terms import terms
+from lyra.language.text.terms import terms
 
 LONGEST = 160
 _LEAD = re.compile(

@@ -7,9 +7,9 @@ from decimal import Decimal
 from typing import Literal
 
 from lyra.language import figures
-from lyra.language.commands import LONGEST, bare
 from lyra.language.cues import cue
 from lyra.language.periods import periods
+from lyra.language.talk.agenda import LONGEST, bare
 
 Measure = Literal["total", "average", "count", "min", "max"]
 AMOUNT = (

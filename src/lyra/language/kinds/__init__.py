@@ -1,0 +1,1 @@
+"""What kind of message a text is, whatever it is about."""

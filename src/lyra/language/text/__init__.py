@@ -1,0 +1,1 @@
+"""Preparing, measuring and cutting text, whatever it says."""

@@ -1,0 +1,1 @@
+"""Turning text into vectors: in this process, or on one of the user's backends."""

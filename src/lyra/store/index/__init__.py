@@ -1,0 +1,1 @@
+"""What recall searches: items, their vectors, and the reads over both."""

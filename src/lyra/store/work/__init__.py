@@ -1,0 +1,1 @@
+"""Work that outlasts a transaction: jobs, their workers, locks and live events."""
