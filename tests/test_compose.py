@@ -167,7 +167,7 @@ def test_the_dockerfile_installs_a_lyra_that_answers_the_documented_calls(
         wait_until(lambda: "set-up token" in log.read_text() or lyra.poll(), log.read_text, 300)
         assert run(check).returncode == 0, log.read_text()
         token = run("lyra user token me | tail -1").stdout.strip()
-        page = (ROOT / "docs/deploying/compose.md").read_text().replace("\\\n", "")
+        page = (ROOT / "docs/from-v0.5.md").read_text().replace("\\\n", "")
         calls = [f"{here(call)} -sS --fail-with-body" for call in re.findall("(?m)^curl .+", page)]
         assert "401" in run(calls[1], TOKEN="").stderr
         answers = [run(call, TOKEN=token) for call in calls]
