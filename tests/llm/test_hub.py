@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from lyra.llm import hub
-from lyra.llm.hub import HubError, fetch
+from lyra.llm.hub import HubError, download, fetch
 from tests.support.hub import standing_in
 
 REPO, NAME = "acme/model", "onnx/weights.bin"
@@ -18,7 +18,7 @@ CONTENT = random.Random(0).randbytes(400_000)
 
 @pytest.fixture
 def server(monkeypatch, tmp_path):
-    monkeypatch.setattr(hub, "PAUSE_SECONDS", 0)
+    monkeypatch.setattr(download, "PAUSE_SECONDS", 0)
     with standing_in(monkeypatch, tmp_path / "hf") as server:
         server.add(REPO, NAME, CONTENT)
         yield server
@@ -86,7 +86,7 @@ def test_a_server_without_ranges_starts_again(server, cache):
 
 
 def test_a_changed_file_is_not_joined_to_the_old_one(server, cache):
-    server.cuts = [100_000] + [0] * hub.ATTEMPTS
+    server.cuts = [100_000] + [0] * download.ATTEMPTS
     with pytest.raises(HubError, match="broke off"):
         fetch(REPO, NAME, cache)
     server.add(REPO, NAME, CONTENT[::-1])

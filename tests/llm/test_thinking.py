@@ -2,8 +2,8 @@ import random
 
 import pytest
 
+from lyra.llm.gateway.thinking import MAX_SUSPECT_CHARS, ThinkingFilter
 from lyra.llm.protocol import Retract, Text
-from lyra.llm.thinking import MAX_SUSPECT_CHARS, ThinkingFilter
 
 
 def events(chunks, hold=False, finished=True):

@@ -8,6 +8,7 @@ from datetime import timedelta
 from typing import Any, TypeVar
 
 from lyra.clock import Clock
+from lyra.llm.gateway.thinking import ThinkingFilter
 from lyra.llm.protocol import (
     Backend,
     BackendError,
@@ -21,7 +22,6 @@ from lyra.llm.protocol import (
     Text,
     ToolCall,
 )
-from lyra.llm.thinking import ThinkingFilter
 
 T = TypeVar("T")
 # A CPU can take minutes to load a model and read a long prompt.
