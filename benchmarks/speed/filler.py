@@ -11,6 +11,9 @@ from datetime import datetime
 from itertools import accumulate
 from pathlib import Path
 
+from lyra.llm import hub
+from lyra.llm.embedders import minilm
+
 TOPICS = [
     things.split(", ")
     for things in json.loads(Path(__file__).with_name("topics.json").read_bytes()).values()
@@ -61,6 +64,14 @@ class Chat:
     id: str
     at: datetime
     messages: list[tuple[str, int, int]]  # a role, and two rows of the stock
+
+
+def vocabulary(cache: Path) -> list[str]:
+    """The embedder's whole words, commonest first."""
+    tokenizer = hub.fetch(minilm.REPO, "tokenizer.json", cache)
+    tokens = json.loads(tokenizer.read_bytes())["model"]["vocab"]
+    words = [t for t in sorted(tokens, key=tokens.get) if t.isascii() and t.isalpha()]
+    return [word for word in words if len(word) > 3][100:]
 
 
 def stock(vocabulary: list[str]) -> list[str]:

@@ -20,8 +20,6 @@ from benchmarks.recall import sets
 from benchmarks.speed import filler
 from benchmarks.speed.shortcut import Shortcut, insert
 from lyra.app import App
-from lyra.llm import hub
-from lyra.llm.embedders import minilm
 from lyra.llm.embedders.protocol import Passage
 from lyra.memory.journal import NewMessage
 from lyra.memory.packing import from_bytes, pack, to_int8
@@ -80,10 +78,7 @@ def _stock(app: App, folder: Path) -> list[tuple[str, Packed]]:
     path = folder / "sentences.json"
     with FileLock(f"{path}.lock"):
         if not path.exists():
-            tokenizer = hub.fetch(minilm.REPO, "tokenizer.json", app.settings.cache)
-            tokens = json.loads(tokenizer.read_bytes())["model"]["vocab"]  # commonest first
-            words = [t for t in sorted(tokens, key=tokens.get) if t.isascii() and t.isalpha()]
-            texts = filler.stock([word for word in words if len(word) > 3][100:])
+            texts = filler.stock(filler.vocabulary(app.settings.cache))
             made = asyncio.run(app.embedder.embed([*map(Passage, texts)], live=False))
             rows = [[t, *(b.hex() for b in pack(t, e))] for t, e in zip(texts, made, strict=True)]
             path.write_text(json.dumps(rows))

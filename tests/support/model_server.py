@@ -124,6 +124,7 @@ class ModelServer:
         self._script = deque()
         self._lock = threading.Lock()
         self._server = ThreadingHTTPServer(("127.0.0.1", port), wire or Wire)
+        self._server.socket.listen(512)  # a crowd would overflow the usual queue of five
         self._server.model = self
         self.port = self._server.server_port
         self.url = f"http://127.0.0.1:{self.port}"
@@ -169,6 +170,11 @@ class Wire(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
     chat_routes = ("/chat/completions",)
+
+    @property
+    def messages(self):
+        """Those of this connection's request."""
+        return self._body["messages"]
 
     def do_GET(self):
         self.server.model.paths.append(f"{self.command} {self.path}")

@@ -1,0 +1,1 @@
+"""Lyra under load: a real `lyra serve` and a scripted model, on loopback."""
