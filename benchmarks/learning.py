@@ -13,7 +13,7 @@ from lyra.identity.learning.weights import Lesson
 from lyra.language.moments import Moment
 from lyra.memory.recall import Effort
 from lyra.memory.recall.ranker import fitted, rank
-from lyra.turn import routing
+from lyra.turn.routing import rules
 
 MOMENTS = [
     *(Moment(kind) for kind in ("casual", "strategic", "emotional", "existential", "meta")),
@@ -31,16 +31,16 @@ USERS = {
 def wins(moment, liked, noise, only_down, chance, replies=20) -> bool:
     lessons = []
     for _ in range(replies):
-        register = routing.register_for(moment, weights.learned(lessons))
+        register = rules.register_for(moment, weights.learned(lessons))
         pleased = (register == liked) != (chance.random() < noise)
         if not (pleased and only_down):
-            lessons.append(Lesson("up" if pleased else "down", routing.situation(moment), register))
-    return routing.register_for(moment, weights.learned(lessons)) == liked
+            lessons.append(Lesson("up" if pleased else "down", rules.situation(moment), register))
+    return rules.register_for(moment, weights.learned(lessons)) == liked
 
 
 def win_rate(noise: float, only_down: bool, runs: int) -> float:
     chance = random.Random(0)
-    tastes = [(moment, liked) for moment in MOMENTS for liked in routing.registers(moment)]
+    tastes = [(moment, liked) for moment in MOMENTS for liked in rules.registers(moment)]
     return mean(wins(*taste, noise, only_down, chance) for taste in tastes * runs)
 
 

@@ -1,4 +1,4 @@
-"""How a package listens to live talk. `app.py` hands its listener to the turn."""
+"""How a package listens to live talk. `app/` hands its listener to the turn."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -8,7 +8,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import func, select
 
-from lyra.cli import progress
+from lyra.cli.imports import progress
 from lyra.store import schema
 from tests.support.calls import forget, get, post
 from tests.support.environment import environment

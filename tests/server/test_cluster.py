@@ -12,7 +12,7 @@ import psycopg
 import pytest
 
 from lyra.agenda import inbox
-from lyra.server.routes import nudges
+from lyra.server.routes.page import nudges
 from lyra.store import Store
 from tests.support.calls import complete, get, post, say, transcript
 from tests.support.model_server import Gate, ModelServer

@@ -9,7 +9,7 @@ from lyra.identity.learning import experiments, lessons, weights
 from lyra.identity.learning.weights import Lesson
 from lyra.language.kinds.reactions import reaction
 from lyra.language.moments import Moment
-from lyra.turn import routing
+from lyra.turn.routing import rules
 from tests.support.calls import assistant, get, post, save, say, user
 from tests.support.model_server import ModelServer, Status
 
@@ -83,8 +83,8 @@ def test_weights_are_bounded_and_never_make_her_flippant_on_pain(some):
     assert abs(found.verbosity) <= 1 and abs(found.depth) <= weights.MOST_DEPTH
     assert all(abs(w) <= 1 for known in found.registers.values() for w in known.values())
     for moment in (Moment("emotional", -1, distress=True), Moment("emotional", -0.8)):
-        assert routing.register_for(moment, found) not in ("dry", "hype")
-        assert routing.verbosity_for(moment, 0, found) <= 0
+        assert rules.register_for(moment, found) not in ("dry", "hype")
+        assert rules.verbosity_for(moment, 0, found) <= 0
 
 
 def test_a_rating_counts_once_and_can_be_taken_back(make_api, database_url):
@@ -204,7 +204,7 @@ def test_two_mouths_are_compared_blind(make_api, other):
 
 
 def test_a_test_keeps_local_only_talk_at_home_and_counts_no_stand_in(make_api, other, monkeypatch):
-    monkeypatch.setattr("lyra.turn.trials.secrets.choice", lambda arms: arms[1])
+    monkeypatch.setattr("lyra.turn.routing.trials.secrets.choice", lambda arms: arms[1])
     api = make_api({"LLM_SKY_URL": other.url, "LLM_SKY_LOCAL": "false"})
     compare(api, "mouths", "PRIMARY", "SKY")
     assert turn(api, say(api, "My dog is called Biscuit", local_only=True))["trial"] is None
@@ -220,7 +220,7 @@ def test_a_test_keeps_local_only_talk_at_home_and_counts_no_stand_in(make_api, o
     ("arm", "calls"), [("split", ["PRIMARY", "PRIMARY"]), ("single", ["OTHER"])]
 )
 def test_the_split_is_compared_with_a_single_model(make_api, other, monkeypatch, arm, calls):
-    monkeypatch.setattr("lyra.turn.trials.secrets.choice", lambda arms: arm)
+    monkeypatch.setattr("lyra.turn.routing.trials.secrets.choice", lambda arms: arm)
     api = make_api({"LLM_OTHER_URL": other.url})
     compare(api, "split", "OTHER")
     assert turn(api, say(api, HELLO))["trial"] is None

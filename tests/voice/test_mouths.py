@@ -5,7 +5,7 @@ import re
 import pytest
 
 from lyra.llm.protocol import Limits
-from lyra.turn.rehearsal import rehearse
+from lyra.turn.prompting.rehearsal import rehearse
 from lyra.voice import choice
 from lyra.voice.choice import Choice
 

@@ -1,4 +1,4 @@
-"""The parts of the notebook, put together for `app.py`."""
+"""The parts of the notebook, put together for `app/`."""
 
 from collections.abc import Callable
 from datetime import datetime

@@ -12,18 +12,16 @@ from lyra.cli import (
     doctor,
     forget,
     imports,
-    ledgers,
     mcp,
     mirror,
-    notes,
-    projects,
-    remind,
     serve,
     service,
     talk,
     user,
     voice,
 )
+from lyra.cli.agenda import remind
+from lyra.cli.notebook import ledgers, notes, projects
 from lyra.cli.options import EnvFile, Hosts, Leading, Ports, Workers
 from lyra.errors import LyraError
 

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lyra.cli.opening import opened, say
+from lyra.cli.opening import opened
 from lyra.cli.options import EnvFile, settings_for
+from lyra.cli.printing import say
 from lyra.errors import InvalidInput
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ import os
 import typer
 
 from lyra.cli.options import EnvFile
-from lyra.cli.talk import show
+from lyra.cli.printing import show
 
 
 def doctor(context: typer.Context, env_file: EnvFile = None) -> None:

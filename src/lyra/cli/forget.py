@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from lyra.cli.options import EnvFile, settings_for
-from lyra.cli.talk import show
+from lyra.cli.printing import show
 
 
 def forget(

@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from lyra.cli.opening import opened, say
+from lyra.cli.opening import opened
 from lyra.cli.options import EnvFile
+from lyra.cli.printing import say
 
 
 def mirror(

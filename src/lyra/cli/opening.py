@@ -4,18 +4,14 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
 from lyra.cli.options import settings_for
-from lyra.cli.talk import show
 
 if TYPE_CHECKING:
     from lyra.app import App
-
-Zone = Annotated[str | None, typer.Option("--tz", help="An IANA zone, such as Europe/Lisbon.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, as the API gives it.")]
 
 
 @contextmanager
@@ -33,19 +29,6 @@ def local_now(app: "App", tz: str | None) -> datetime:
     from lyra.language.text.clean import clean
 
     return localize(app.clock(), clean(tz)) if tz else app.now(app.owner)
-
-
-def say(text: str) -> None:
-    show(f"{text}\n")
-
-
-def short(id_: str) -> str:
-    """Its end, since ids made at about the same time start alike."""
-    return id_[-6:]
-
-
-def has_id(id_: str, given: str) -> bool:
-    return len(given) >= 4 and (id_.startswith(given.lower()) or id_.endswith(given.lower()))
 
 
 def note_if_stopped(app: "App", consequence: str) -> None:

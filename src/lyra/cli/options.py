@@ -15,6 +15,8 @@ EnvFile = Annotated[
 AccountName = Annotated[
     str | None, typer.Option("--account", help="Whose it is.", show_default="the owner")
 ]
+Zone = Annotated[str | None, typer.Option("--tz", help="An IANA zone, such as Europe/Lisbon.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, as the API gives it.")]
 Hosts = Annotated[
     str | None, typer.Option("--host", help="The address to listen on.", show_default="127.0.0.1")
 ]

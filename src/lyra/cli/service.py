@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from lyra.cli.opening import say
 from lyra.cli.options import EnvFile, Hosts, Ports
+from lyra.cli.printing import say
 from lyra.errors import ConfigError
 
 if TYPE_CHECKING:

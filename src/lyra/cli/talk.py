@@ -1,7 +1,6 @@
 """`lyra chat`, `lyra ask` and `lyra search`. They work with or without a running server."""
 
 import json
-import re
 import sys
 import time
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lyra.cli.options import EnvFile, settings_for
+from lyra.cli.printing import show
 from lyra.errors import InvalidInput
 
 if TYPE_CHECKING:
@@ -26,8 +26,6 @@ SessionOption = Annotated[
 OffTheRecord = Annotated[
     bool, typer.Option("--off-the-record", help="She may recall, and stores nothing.")
 ]
-# Stored and generated text must not be able to steer the terminal.
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def chat(
@@ -140,7 +138,3 @@ def _say(lyra: "Lyra", text: str, session: str | None, off_the_record: bool) -> 
     if reply.degraded:
         print(f"[{reply.degraded}]", file=sys.stderr)
     return reply
-
-
-def show(text: str) -> None:
-    print(_CONTROLS.sub("", text), end="", flush=True)

@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from lyra.cli.opening import has_id, opened, say, short
+from lyra.cli.opening import opened
 from lyra.cli.options import EnvFile
+from lyra.cli.printing import has_id, say, short
 from lyra.errors import InvalidInput, NotFound
 
 app = typer.Typer(help="Add people, and make and revoke tokens.", no_args_is_help=True)

@@ -6,60 +6,15 @@ from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import Depends, FastAPI
+from fastapi import FastAPI
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from lyra.app import App
-from lyra.server import failures
-from lyra.server.access import owner_only, signed_in
+from lyra.server import failures, routes
 from lyra.server.access.throttle import Throttle
 from lyra.server.bodies import CleanBodies
 from lyra.server.envelope import Envelope
-from lyra.server.routes import (
-    account,
-    agenda,
-    agents,
-    browsing,
-    calendars,
-    channels,
-    character,
-    cortex,
-    debug,
-    dream,
-    facts,
-    forget,
-    health,
-    imports,
-    ledgers,
-    links,
-    login,
-    modes,
-    neomem,
-    notebook,
-    notes,
-    nudges,
-    page,
-    people,
-    perceive,
-    phone,
-    privacy,
-    projects,
-    rag,
-    ratings,
-    recall,
-    receipts,
-    relay,
-    reminders,
-    self_page,
-    session_search,
-    sessions,
-    settings,
-    today,
-    transcript,
-    upkeep,
-    welcome,
-)
 
 UI = Path(__file__).parent / "ui"
 
@@ -87,32 +42,7 @@ def create_app(lyra: App, *, exposed: bool = False) -> FastAPI:
     failures.install(api)
     api.add_middleware(CleanBodies)
     api.add_middleware(Envelope)
-
-    # Closed until opened: a new family of routes goes in this list.
-    families = (
-        *(relay, cortex, perceive, receipts, sessions, debug, page, transcript),
-        *(imports, rag, neomem, facts, recall, forget, browsing),
-        *(reminders, agenda, calendars, channels, nudges, today),
-        *(character, self_page, session_search),
-        dream,
-        ratings,
-        projects,
-        ledgers,
-        modes,
-        notes,
-        notebook,
-        welcome,
-        *(account, phone, privacy),
-    )
-    for family in families:
-        api.include_router(family.router, dependencies=[Depends(signed_in)])
-    for family in (settings, people, upkeep):
-        api.include_router(family.router, dependencies=[Depends(owner_only)])
-    api.include_router(agents.router)
-    api.include_router(health.router)
-    api.include_router(login.router)
-    api.include_router(calendars.public)
-    api.include_router(links.router)
+    routes.install(api)
 
     @api.get("/", include_in_schema=False)
     def index() -> FileResponse:

@@ -1,4 +1,4 @@
-"""How a package lets its data be forgotten. `app.py` hands each `Forgettable` to `Forgetting`."""
+"""How a package lets its data be forgotten. `app/` hands each `Forgettable` to `Forgetting`."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass

@@ -17,8 +17,8 @@ from lyra.store import Store
 from lyra.store.accounts import Account
 from lyra.turn.answer import Answer
 from lyra.turn.context import Emit
-from lyra.turn.fitting import fit_plain
 from lyra.turn.opening import local_copies
+from lyra.turn.prompting.fitting import fit_plain
 
 
 class Plain:

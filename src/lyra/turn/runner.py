@@ -22,8 +22,8 @@ from lyra.turn.opening import find_session, open_turn
 from lyra.turn.request import TurnRequest, checked_message
 from lyra.turn.sequence import run_parts, trace_of
 from lyra.turn.stale import count_messages, drew_on_forgotten, sources_of, without_forgotten
-from lyra.turn.talks import Held, Talks
 from lyra.turn.unrecorded import Unrecorded
+from lyra.turn.unrecorded.talks import Held, Talks
 
 PRUNE_JOB = "prune"
 

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import asdict
 from typing import Any
 
-from lyra.turn import rating, trials, voicing
+from lyra.turn import voicing
 from lyra.turn.context import Thinking, TurnContext
 from lyra.turn.parts.compose import compose
 from lyra.turn.parts.draft import draft
@@ -16,6 +16,7 @@ from lyra.turn.parts.reflect import reflect
 from lyra.turn.parts.route import route
 from lyra.turn.parts.sense import sense
 from lyra.turn.parts.speak import speak
+from lyra.turn.routing import rating, trials
 
 Part = Callable[[TurnContext], Awaitable[None]]
 _DOING = {"reflect": "Reflecting", "plan": "Planning", "draft": "Drafting", "refine": "Checking"}

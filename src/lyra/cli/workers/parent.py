@@ -11,7 +11,7 @@ from lyra.cli.workers import calls
 from lyra.cli.workers.child import Orders, work
 from lyra.llm.embedded.sharing import Lender
 from lyra.server.serving import DRAIN_SECONDS
-from lyra.turn.talks import OwnTalks
+from lyra.turn.unrecorded.talks import OwnTalks
 
 log = logging.getLogger(__name__)
 WATCH_SECONDS = 0.2

@@ -9,10 +9,11 @@ from lyra.identity import anchor
 from lyra.language.text.tokens import count_tokens, shorten
 from lyra.language.text.verbatim import blocks, with_stand_ins
 from lyra.llm.protocol import Limits
-from lyra.turn import prompts, routing
+from lyra.turn import prompts
 from lyra.turn.context import Composed, TurnContext
-from lyra.turn.prompting import Brief, assemble
+from lyra.turn.prompting.building import Brief, assemble
 from lyra.turn.prompts import render
+from lyra.turn.routing import rules
 
 UNSURE = 0.4  # a draft less confident than this is given with a doubt
 
@@ -24,9 +25,9 @@ async def compose(turn: TurnContext) -> None:
 def _fit(turn: TurnContext, limits: Limits) -> Composed:
     material, draft = "", turn.draft
     if draft:
-        rules = [_wording()["draft"]["code"]] if blocks(draft.text) else []
-        rules += [_wording()["draft"]["unsure"]] if draft.confidence < UNSURE else []
-        material = render("voice", rules=" ".join(rules), draft=with_stand_ins(draft.text))
+        notes = [_wording()["draft"]["code"]] if blocks(draft.text) else []
+        notes += [_wording()["draft"]["unsure"]] if draft.confidence < UNSURE else []
+        material = render("voice", rules=" ".join(notes), draft=with_stand_ins(draft.text))
     brief = Brief(
         partial(_opening, turn, limits),
         turn.request.options,
@@ -60,7 +61,7 @@ def _manner(turn: TurnContext, limits: Limits) -> str:
         return " ".join([tone(route.register), *(care or rash)])
     if limits.small:  # it would recite anything longer
         return " ".join(care or filter(None, [words["small"].get(route.intent)]))
-    length = {-1: "terse", 1: "full"}.get(routing.length(route.verbosity), "")
+    length = {-1: "terse", 1: "full"}.get(rules.length(route.verbosity), "")
     lines = [
         turn.bearing.mood if turn.bearing else "",
         tone(route.register),

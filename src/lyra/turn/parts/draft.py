@@ -12,11 +12,11 @@ from lyra.language.text.clean import json_in
 from lyra.language.text.tokens import shorten
 from lyra.llm.protocol import Limits, Message, Tool, ToolCall
 from lyra.settings import Role
-from lyra.turn import mind
-from lyra.turn.confidence import confidence
 from lyra.turn.context import TurnContext
-from lyra.turn.mind import Consulted
-from lyra.turn.prompting import Brief
+from lyra.turn.mind import asking
+from lyra.turn.mind.asking import Consulted
+from lyra.turn.mind.confidence import confidence
+from lyra.turn.prompting.building import Brief
 from lyra.turn.prompts import render
 from lyra.turn.thought import Thought
 from lyra.turn.tools import Result
@@ -38,7 +38,7 @@ async def draft(turn: TurnContext) -> None:
         done = [pair for pairs in rounds for pair in pairs]
         if len(rounds) >= MOST_ROUNDS or len(done) >= MOST_CALLS:
             tools = ()
-        said = await mind.consult(turn, Role.DRAFT, partial(_brief, turn, tools, rounds, by_json))
+        said = await asking.consult(turn, Role.DRAFT, partial(_brief, turn, tools, rounds, by_json))
         by_json = said.composed.prompt.schema is not None
         calls = _chosen(said, len(rounds)) if by_json else said.answer.tool_calls if tools else []
         if calls:
@@ -50,7 +50,7 @@ async def draft(turn: TurnContext) -> None:
         else:
             break
 
-    written = mind.prose(said, whole=not said.limits.small)
+    written = asking.prose(said, whole=not said.limits.small)
     found = [*written.sources, *(memory for _, result in done for memory in result.memories)]
     sources = list({memory.item.ref: memory for memory in found}.values())
     results = "\n".join(result.text for _, result in done if not result.failed)
@@ -87,7 +87,7 @@ def _brief(
     if done and not native:  # some servers refuse tool messages in a prompt that offers no tools
         private = any(result.local_only for _, result in done)
         given.append(("tool_results", Thought(_told(done), private)))
-    brief = mind.brief("draft", limits, turn.request.options.sampling.max_tokens, given)
+    brief = asking.brief("draft", limits, turn.request.options.sampling.max_tokens, given)
     asked = (
         shorten(turn.request.instructions, 500)
         if not turn.services.settings.persona_enabled
@@ -106,9 +106,9 @@ def _brief(
     none = Tool("none", "", {"type": "object", "properties": {}, "additionalProperties": False})
     schema: dict[str, object] = {"type": "object", "anyOf": [*map(_call_of, (*tools, none))]}
     # The client's bound is for the reply. It would cut the JSON short.
-    options = mind.brief("draft", limits, CHOICE_TOKENS, ()).options
+    options = asking.brief("draft", limits, CHOICE_TOKENS, ()).options
     brief = replace(brief, opening=lambda tokens: shorten(opening, tokens), options=options)
-    return mind.with_schema(brief, schema)
+    return asking.with_schema(brief, schema)
 
 
 def _signature(tool: Tool) -> str:

@@ -5,10 +5,10 @@ from dataclasses import replace
 from lyra.language.text import verbatim
 from lyra.llm.protocol import BackendError, Limits, Refused
 from lyra.settings import Role
-from lyra.turn import mind
-from lyra.turn.confidence import confidence
 from lyra.turn.context import TurnContext
-from lyra.turn.prompting import Brief
+from lyra.turn.mind import asking
+from lyra.turn.mind.confidence import confidence
+from lyra.turn.prompting.building import Brief
 
 
 async def refine(turn: TurnContext) -> None:
@@ -18,11 +18,11 @@ async def refine(turn: TurnContext) -> None:
     def brief(limits: Limits) -> Brief:
         if draft.local_only and not limits.local:
             raise Refused("the draft is local only, and that backend is a cloud")
-        return mind.brief(
+        return asking.brief(
             "refine", limits, None, [("tool_results", turn.findings), ("draft", draft)]
         )
 
-    checked = mind.prose(await mind.consult(turn, Role.REFINE, brief))
+    checked = asking.prose(await asking.consult(turn, Role.REFINE, brief))
     text = checked.text.removeprefix("<draft>").removesuffix("</draft>").strip()
     if len(draft.text) > 120 and len(text) < len(draft.text) / 4:
         raise BackendError("the model gave a verdict, not the reply")

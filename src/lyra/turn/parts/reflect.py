@@ -8,8 +8,9 @@ from pydantic import BaseModel, ValidationError
 from lyra.language.text.clean import json_in
 from lyra.llm.protocol import BackendError
 from lyra.settings import Role
-from lyra.turn import mind, routing
 from lyra.turn.context import TurnContext
+from lyra.turn.mind import asking
+from lyra.turn.routing import rules
 from lyra.turn.thought import Intent, Register
 
 _DEPTHS = {"short": -0.4, "medium": 0.0, "deep": 0.4}
@@ -39,10 +40,10 @@ class _Monologue(BaseModel):
 
 
 async def reflect(turn: TurnContext) -> None:
-    said = await mind.consult(
+    said = await asking.consult(
         turn,
         Role.REFLECT,
-        lambda limits: mind.with_schema(mind.brief("reflect", limits, 700, ()), SCHEMA),
+        lambda limits: asking.with_schema(asking.brief("reflect", limits, 700, ()), SCHEMA),
     )
     try:
         found = _Monologue.model_validate_json(json_in(said.answer.text))
@@ -55,7 +56,7 @@ async def reflect(turn: TurnContext) -> None:
 
     route = turn.route
     # It may choose among what suits the moment, but not undo ratings, code's care or its warning.
-    suited, settled = routing.registers(turn.moment), route.intent in ("console", "push_back")
+    suited, settled = rules.registers(turn.moment), route.intent in ("console", "push_back")
     turn.route = replace(
         route,
         register=found.tone if str(found.tone) in suited and not route.learned else route.register,

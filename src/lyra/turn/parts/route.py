@@ -7,8 +7,8 @@ from lyra.errors import StoreError
 from lyra.identity.learning.weights import Weights
 from lyra.llm.protocol import BackendError
 from lyra.settings import Role
-from lyra.turn import mouths, rating, routing, trials
 from lyra.turn.context import TurnContext
+from lyra.turn.routing import mouths, rating, rules, trials
 from lyra.turn.thought import Path, Route
 
 
@@ -16,11 +16,11 @@ async def route(turn: TurnContext) -> None:
     moment, text, acted = turn.moment, turn.message.content, bool(turn.noticed.news)
     weights = await _weights(turn)
     turn.route = Route(
-        await _path(turn, routing.path_for(moment, text, acted=acted, depth=weights.depth)),
-        routing.register_for(moment, weights),
-        routing.intent_for(moment, text, acted=acted, watch_tilt=turn.mode.watch_tilt),
-        routing.verbosity_for(moment, turn.bearing.verbosity if turn.bearing else 0.0, weights),
-        learned=routing.situation(moment) in weights.registers,
+        await _path(turn, rules.path_for(moment, text, acted=acted, depth=weights.depth)),
+        rules.register_for(moment, weights),
+        rules.intent_for(moment, text, acted=acted, watch_tilt=turn.mode.watch_tilt),
+        rules.verbosity_for(moment, turn.bearing.verbosity if turn.bearing else 0.0, weights),
+        learned=rules.situation(moment) in weights.registers,
     )
     await asyncio.to_thread(mouths.choose, turn)
     mind = turn.services.settings.roles[Role.DRAFT]

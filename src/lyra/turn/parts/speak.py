@@ -11,8 +11,8 @@ from lyra.settings import Role
 from lyra.turn.answer import Answer
 from lyra.turn.asides import add_asides
 from lyra.turn.context import Composed, Quoting, TurnContext
+from lyra.turn.prompting.quotes import quote
 from lyra.turn.prompts import render
-from lyra.turn.quotes import quote
 from lyra.turn.thought import Thought
 
 SHOWN_WITHOUT_MODEL = 5

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from lyra.agenda.saying import Saying
 from lyra.errors import InvalidInput
 from lyra.memory.facts import extraction, reader
-from lyra.turn.quotes import quote
+from lyra.turn.prompting.quotes import quote
 from lyra.turn.tools.shapes import Arguments, Result, Spec, Use, Words, quoted
 
 if TYPE_CHECKING:

@@ -1,0 +1,120 @@
+"""One Lyra: starting and stopping her. This package is the only place that wires things."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from typing import Any, Self
+
+from lyra.agenda import presence
+from lyra.app.parts import Parts
+from lyra.app.work import Work
+from lyra.clock import Clock, system_clock
+from lyra.dream import power
+from lyra.errors import StoreError
+from lyra.llm.embedded.supervisor import Supervise, Supervisor
+from lyra.settings import Role, Settings
+from lyra.settings.watching import Watch
+from lyra.store import accounts
+from lyra.store.accounts import Account
+from lyra.turn.unrecorded.talks import Talks
+from lyra.voice.shelf import Shelf
+
+
+class App(Parts):
+    """Making one opens the database. Models and jobs start with `running()`."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        clock: Clock = system_clock,
+        on_battery: Callable[[], bool] = power.on_battery,
+        supervise: Supervise = Supervisor,
+        talks: Talks | None = None,
+    ) -> None:
+        self.watch = Watch(settings)
+        super().__init__(settings, clock, on_battery, supervise, talks)
+        self._work = Work(self)
+        self._warm = False
+
+    @asynccontextmanager
+    async def running(self, *, warm: bool = True) -> AsyncIterator[Self]:
+        """Without `warm`, the embedded model and recall's cache load when first needed."""
+        tasks: list[asyncio.Task[None]] = []
+        try:
+            self._warm = warm
+            self.embedder.start()
+            if warm and self.embedded:
+                self.embedded.start()
+            await asyncio.to_thread(self._work.resume)
+            if warm:
+                tasks.append(asyncio.create_task(self.recall.warm(self.owner)))
+            self.events.start()
+            tasks += [asyncio.create_task(worker.run(self.events)) for worker in self._work.workers]
+            tasks.append(asyncio.create_task(self._follow_settings()))
+            tasks.append(asyncio.create_task(self.mirror.watch()))
+            with presence.marked(self.settings.home):
+                yield self
+        finally:
+            self.events.close()
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+            await self.gateway.close()
+            await self.mouths.close()
+            self.embedder.close()
+            self.minilm.close()
+            self.store.close()
+
+    async def reconfigure(self) -> None:
+        """Take up the backends and roles in `$LYRA_HOME/.env`, if the file has changed."""
+        if settings := self.watch.fresh():
+            self._take_up(settings)
+            if self._warm and self.embedded:
+                self.embedded.start()
+            await asyncio.to_thread(self.jobs.hasten, [*self._work.with_model])
+        await self.gateway.close_retired()
+
+    async def settle(self, seconds: float) -> None:
+        """Give pending jobs this long to finish. They are durable, so leaving loses nothing."""
+        with suppress(TimeoutError, StoreError):
+            async with asyncio.timeout(seconds):
+                while (await asyncio.to_thread(self.jobs.counts))["pending"]:
+                    for worker in self._work.workers:
+                        worker.wake()
+                    await asyncio.sleep(0.02)
+
+    def remove_account(self, account: Account) -> None:
+        """With its files. Running servers drop what they have cached within moments. Blocking."""
+        uploads = self.library.uploads_of(account)
+        accounts.remove(self.store, account)
+        for path in uploads:
+            path.unlink(missing_ok=True)
+        Shelf(self.settings.home, account.id).clear()
+
+    def health(self) -> dict[str, Any]:
+        parts = {
+            "store": "ok",
+            "model": self.gateway.status(Role.SPEAK).state,
+            "embedder": self.embedder.status().state,
+        }
+        if self.mirror.settings:
+            parts["neo4j"] = self.mirror.state()
+        try:
+            jobs, backup = self.jobs.counts(), self.nightly.standing()
+        except StoreError:
+            parts["store"], jobs = "unavailable", {"pending": 0, "failed": 0}
+            backup = None
+        well = "unavailable" not in parts.values() and not jobs["failed"]
+        well = well and not (backup and backup.error)
+        report = {"status": "ok" if well else "degraded", "parts": parts, "jobs": jobs}
+        return report | ({"backup": vars(backup)} if backup else {})
+
+    async def _follow_settings(self) -> None:
+        """Another process, or an editor, may change the file."""
+        while True:
+            await asyncio.sleep(Watch.SECONDS)
+            with suppress(StoreError):  # jobs keep their own times then
+                await self.reconfigure()
+                await self.mouths.close_unused()
+                await asyncio.to_thread(self.recall.drop_removed, self.owner)

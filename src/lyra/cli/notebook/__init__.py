@@ -1,0 +1,1 @@
+"""`lyra project`, `lyra note` and `lyra ledger`."""

@@ -1,0 +1,167 @@
+"""`lyra project`. It works with or without a running server."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lyra.cli.opening import opened
+from lyra.cli.options import EnvFile
+from lyra.cli.printing import say
+
+if TYPE_CHECKING:
+    from lyra.agenda.projects.book import Source
+    from lyra.app import App
+
+app = typer.Typer(help="Projects, with their decisions and tasks.", no_args_is_help=True)
+Name = Annotated[str, typer.Argument(help="The project's name or an alias.")]
+Words = Annotated[list[str], typer.Argument()]
+
+
+@contextmanager
+def _opened(context: typer.Context, env_file: EnvFile) -> Iterator[tuple["App", "Source"]]:
+    from lyra.agenda.projects.book import Source
+
+    with opened(context, env_file) as lyra:
+        now = lyra.now(lyra.owner)
+        with lyra.store.write() as db:
+            yield lyra, Source(db, lyra.owner, at=now)
+
+
+def _text(*words: str) -> str:
+    from lyra.language.text.clean import clean
+
+    return clean(" ".join(words))
+
+
+@app.command("list")
+def list_projects(context: typer.Context, env_file: EnvFile = None) -> None:
+    """List them, the most recently active first."""
+    from lyra.agenda.projects import queries
+
+    with _opened(context, env_file) as (_, by):
+        lines = [f"{p.name} ({p.status})" for p in queries.every(by.db, by.account)]
+    say("\n".join(lines or ["There are no projects."]))
+
+
+@app.command("show")
+def show_project(context: typer.Context, name: Name, env_file: EnvFile = None) -> None:
+    """Where it stands."""
+    from lyra.agenda.projects import queries
+    from lyra.agenda.projects.standing import standing
+
+    with _opened(context, env_file) as (lyra, by):
+        project = queries.get(by.db, by.account, _text(name))
+        state = standing(by.db, by.account, project, lyra.notebook.notes_of)
+    say(state.in_words(by.at or lyra.clock()).text)
+
+
+@app.command()
+def start(
+    context: typer.Context,
+    name: Words,
+    alias: Annotated[list[str] | None, typer.Option(help="Another name. May be repeated.")] = None,
+    local_only: Annotated[bool, typer.Option("--local-only", help="Keep it from clouds.")] = False,
+    env_file: EnvFile = None,
+) -> None:
+    """Start one."""
+    with _opened(context, env_file) as (lyra, by):
+        aliases = [_text(each) for each in alias or ()]
+        _, receipt = lyra.notebook.projects.start(by, _text(*name), aliases, local_only=local_only)
+    say(receipt.text)
+
+
+@app.command()
+def gather(
+    context: typer.Context,
+    name: Annotated[
+        list[str] | None, typer.Argument(help="Otherwise the category or search.")
+    ] = None,
+    category: Annotated[str | None, typer.Option(help="All that was imported under it.")] = None,
+    search: Annotated[str | None, typer.Option(help="What a search of imports finds.")] = None,
+    top_k: Annotated[int, typer.Option(min=1, max=1000, help="The most hits to take.")] = 10,
+    env_file: EnvFile = None,
+) -> None:
+    """Give imported chats and documents to one, starting it if need be."""
+    import asyncio
+
+    from lyra.library.gathering import Choice
+
+    choice = Choice(category and _text(category), search and _text(search), top_k)
+
+    async def run(lyra: "App") -> str:
+        async with lyra.running(warm=False):
+            made = await lyra.gathering.gather(
+                lyra.owner, _text(*name or ()), choice, lyra.now(lyra.owner)
+            )
+        return made.summary()
+
+    with opened(context, env_file) as lyra:
+        say(asyncio.run(run(lyra)))
+
+
+@app.command()
+def add(context: typer.Context, name: Name, task: Words, env_file: EnvFile = None) -> None:
+    """Add a task."""
+    from lyra.agenda.projects import queries
+
+    with _opened(context, env_file) as (lyra, by):
+        project = queries.get(by.db, by.account, _text(name))
+        _, receipt = lyra.notebook.projects.add_task(by, project, _text(*task))
+    say(receipt.text)
+
+
+@app.command()
+def done(context: typer.Context, name: Name, task: Words, env_file: EnvFile = None) -> None:
+    """Close the open task that has these words."""
+    from lyra.agenda.projects import queries
+
+    with _opened(context, env_file) as (lyra, by):
+        project = queries.get(by.db, by.account, _text(name))
+        to_do = queries.tasks(by.db, by.account, project_id=project.id, status="open")
+        found = queries.one_with(_text(*task), to_do, "open task")
+        _, receipt = lyra.notebook.projects.change_task(by, project, found, None, "done")
+    say(receipt.text)
+
+
+@app.command()
+def decide(
+    context: typer.Context,
+    name: Name,
+    decision: Words,
+    instead_of: Annotated[str | None, typer.Option(help="Words of the one it replaces.")] = None,
+    env_file: EnvFile = None,
+) -> None:
+    """Record a decision."""
+    from lyra.agenda.projects import queries
+
+    with _opened(context, env_file) as (lyra, by):
+        project, text = queries.get(by.db, by.account, _text(name)), _text(*decision)
+        made = queries.decisions(by.db, by.account, project_id=project.id)
+        stand = [each for each in made if not each.replaced_by]
+        old = (
+            queries.one_with(_text(instead_of), stand, "standing decision") if instead_of else None
+        )
+        _, receipt = lyra.notebook.projects.decide(by, project, text, text, old)
+    say(receipt.text)
+
+
+@app.command()
+def status(
+    context: typer.Context,
+    name: Name,
+    status: Annotated[str, typer.Argument(help="active, paused, done or archived")],
+    env_file: EnvFile = None,
+) -> None:
+    """Set its status."""
+    from typing import get_args
+
+    from lyra.agenda.projects import queries, shapes
+
+    if status not in get_args(shapes.Status):
+        raise typer.BadParameter("The status is active, paused, done or archived.")
+    with _opened(context, env_file) as (lyra, by):
+        project = queries.get(by.db, by.account, _text(name))
+        _, receipt = lyra.notebook.projects.change(by, project, status=status)
+    say(receipt.text)

@@ -1,0 +1,1 @@
+"""What reflect, plan, draft and refine share."""

@@ -1,0 +1,1 @@
+"""Building prompts within a backend's limits. Their wording is in `turn/prompts/`."""
