@@ -227,3 +227,12 @@ def test_answering_a_warning_settles_one_occurrence_and_moves_no_deadline(start,
     for _ in range(2):
         api.client.post(hook.link("Done"))
         assert reminders(api)[0]["due"].startswith("2027-04-15")
+
+
+def test_what_became_of_an_item_is_kept_for_90_days(start, clock):
+    api = start()
+    for day, kept in (("03-08", 1), ("06-05", 1), ("06-07", 0)):
+        reminder = remind(api, due=f"2027-{day}T13:00")
+        go_to(api, clock, f"2027-{day} 13:00")
+        api.client.patch(f"/api/reminders/{reminder['id']}", json={"status": "done"})
+        assert (len(deliveries(api, 0)), len(deliveries(api, -1))) == (kept, 1)

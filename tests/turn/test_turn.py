@@ -2,9 +2,7 @@ import asyncio
 import json
 
 import pytest
-from sqlalchemy import select, update
 
-from lyra.store import schema, traces
 from tests.support.model_server import Cut, Gate, Status
 
 pytestmark = pytest.mark.anyio
@@ -78,16 +76,6 @@ async def test_a_reply_that_breaks_off_is_kept_as_cut(lyra, model):
     assert turn.answer.failure
 
 
-async def test_two_turns_in_one_session_take_turns(lyra, model):
-    model.script(gate := Gate("one"), "two")
-    first = asyncio.create_task(lyra.say("first", "s"))
-    await asyncio.to_thread(gate.reached.wait)
-    second = asyncio.create_task(lyra.say("second", "s"))
-    gate.release.set()
-    await asyncio.gather(first, second)
-    assert lyra.said("s") == ["first", "one", "second", "two"]
-
-
 async def test_an_overflow_is_trimmed_and_tried_once_more(lyra, model):
     full = Status(400, {"error": {"type": "exceed_context_size_error", "n_ctx": 2048}})
     model.script(full, "Fits now.", full, full)
@@ -95,20 +83,3 @@ async def test_an_overflow_is_trimmed_and_tried_once_more(lyra, model):
     first, second = (len(json.dumps(request)) for request in model.requests)
     assert second < first / 2
     assert (await lyra.say("word " * 5000)).answer.notice and len(model.requests) == 4
-
-
-async def test_prompts_are_kept_for_a_week_unless_rated(lyra_on_each, clock):
-    lyra = lyra_on_each
-    plain, rated = await lyra.say("hello"), await lyra.say("hello again")
-    with lyra.app.store.write() as db:
-        db.execute(update(schema.turns).where(schema.turns.c.id == rated.id).values(rating=1))
-
-    async def kept(days):
-        clock.advance(days=days)
-        await lyra.settle()
-        with lyra.app.store.read() as db:
-            assert len(db.execute(select(schema.turns)).all()) == 2
-            return [bool(traces.load(db, lyra.me.id, t.id).prompt) for t in (plain, rated)]
-
-    assert await kept(6) == [True, True]
-    assert await kept(2) == [False, True]

@@ -49,6 +49,7 @@ class Work:
             {nightly.JOB: parts.nightly.run},
             *[{courier.JOB: parts.agenda.outbox.run}] * courier.WORKERS,
         ]
+        self._kinds = {kind for lane in lanes for kind in lane}
         self.workers = [Worker(parts.jobs, lane) for lane in lanes]
 
     def resume(self) -> None:
@@ -63,14 +64,9 @@ class Work:
                 parts.jobs.add(db, parts.owner.id, library.SWEEP_JOB)
         parts.jobs.hasten([INDEX_JOB, READ_JOB, courier.JOB, library.JOB, *self.with_model])
         parts.nightly.resume()
-        parts.jobs.revive(parts.agenda.on_time)
-        parts.jobs.revive([*parts.agenda.fetching, dreamer.JOB])
+        parts.jobs.revive(self._kinds)
 
     async def _prune(self, job: Job) -> timedelta | None:
         parts = self._parts
-
-        def prune() -> bool:
-            with parts.store.write() as db:
-                return traces.drop_old_prompts(db, job.account_id, parts.clock())
-
-        return timedelta(days=1) if await asyncio.to_thread(prune) else None
+        left = await asyncio.to_thread(traces.prune, parts.store, job.account_id, parts.clock())
+        return timedelta(days=1) if left else None

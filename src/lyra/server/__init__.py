@@ -1,7 +1,9 @@
 """The HTTP server: routes by family, and the rule for who gets in."""
 
+import asyncio
 import mimetypes
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
@@ -17,6 +19,9 @@ from lyra.server.bodies import CleanBodies
 from lyra.server.envelope import Envelope
 
 UI = Path(__file__).parent / "ui"
+# Python gives a small machine five or six, which long jobs and waiting writers can use up. A large
+# one gets 32, more than the connections to PostgreSQL.
+THREADS = 16
 
 
 def create_app(lyra: App, *, exposed: bool = False) -> FastAPI:
@@ -24,6 +29,7 @@ def create_app(lyra: App, *, exposed: bool = False) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(THREADS, "lyra"))
         async with lyra.running():
             yield
 

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, and_, insert, select, update
+from sqlalchemy import Connection, Select, Text, Update, and_, cast, exists, insert, select, update
 
 from lyra.errors import NotFound
+from lyra.store.batches import batches
+from lyra.store.database import Store
 from lyra.store.index.items import COLUMNS, Item
 from lyra.store.schema import items, turn_memories, turns
 
 PROMPTS_KEPT = timedelta(days=7)
+SIGNALS_KEPT = timedelta(days=90)  # what made up each memory's score: most of a trace's size
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,7 @@ def save(db: Connection, account_id: int, turn: TurnRecord) -> None:
             "ref": used.item.ref,
             "slice": used.item.slice,
             "score": used.score,
-            "why": used.why,
+            "why": {signal: round(share, 4) for signal, share in used.why.items()},
         }
         for rank, used in enumerate(turn.used)
     ]
@@ -85,19 +88,43 @@ def ratings_by_reply(db: Connection, account_id: int, session_id: str) -> dict[s
     return {reply: rating for reply, rating in db.execute(found) if reply and rating}
 
 
-def drop_old_prompts(db: Connection, account_id: int, now: datetime) -> bool:
-    """A rated turn keeps its prompt for good. True if younger ones are left to drop later."""
-    passing = and_(
-        turns.c.account_id == account_id, turns.c.rating.is_(None), turns.c.prompt.is_not(None)
-    )
-    db.execute(update(turns).where(passing, turns.c.at < now - PROMPTS_KEPT).values(prompt=None))
-    return db.scalar(select(turns.c.id).where(passing).limit(1)) is not None
+def prune(store: Store, account_id: int, now: datetime) -> bool:
+    """True if younger turns are left to prune later. A rated turn stays whole for good.
+
+    Which memories a reply used always stays, since forgetting and privacy follow those links.
+    """
+    unrated = and_(turns.c.account_id == account_id, turns.c.rating.is_(None))
+    # One that was cited, not ranked, has no score, and its `why` is only a label.
+    ranked = and_(turn_memories.c.score != 0, cast(turn_memories.c.why, Text) != "{}")
+    its = turn_memories.c.turn_id == turns.c.id
+    left = False
+    for holds, kept, dropping in (
+        (turns.c.prompt.is_not(None), PROMPTS_KEPT, _drop_prompts),
+        (exists().where(its, ranked), SIGNALS_KEPT, _drop_signals),
+    ):
+        holding = select(turns.c.id).where(unrated, holds)
+        with store.read() as db:
+            old = db.scalars(holding.where(turns.c.at < now - kept)).all()
+            left |= db.scalar(holding.where(turns.c.at >= now - kept).limit(1)) is not None
+        for some in batches(old, 500):
+            with store.write() as db:  # one may have been rated meanwhile
+                db.execute(dropping(select(turns.c.id).where(unrated, turns.c.id.in_(some))))
+    return left
+
+
+def _drop_prompts(ids: Select[str]) -> Update:
+    return update(turns).where(turns.c.id.in_(ids.correlate(None))).values(prompt=None)
+
+
+def _drop_signals(ids: Select[str]) -> Update:
+    theirs = update(turn_memories).where(turn_memories.c.turn_id.in_(ids))
+    return theirs.where(turn_memories.c.score != 0).values(why={})
 
 
 def drop_prompts_quoting(db: Connection, refs: Any) -> None:
     """`refs` is a list of ids, or a query for one."""
     quoting = select(turn_memories.c.turn_id).where(turn_memories.c.ref.in_(refs))
-    db.execute(update(turns).where(turns.c.id.in_(quoting)).values(prompt=None))
+    db.execute(_drop_prompts(quoting))
 
 
 def was_taken(db: Connection, account_id: int, session_id: str, message_id: str) -> bool:

@@ -16,6 +16,7 @@ from lyra.store.accounts import Account
 from lyra.store.index import items
 from lyra.store.work.jobs import Jobs
 from lyra.store.work.locks import Locks
+from lyra.store.work.threads import to_the_end
 from lyra.turn.answer import Answer
 from lyra.turn.context import Emit, Services, Started, TurnContext
 from lyra.turn.opening import find_session, open_turn
@@ -53,7 +54,8 @@ class Runner:
         session_id = await self._session_for(account, request)
         async with self._locks.holding(_turn_in(account, session_id)):
             with self.services.gateway.held():
-                turn = await asyncio.to_thread(self._begin, account, session_id, request, emit)
+                # Even after a hang-up the lock outlasts each write, or the next turn could pass it.
+                turn = await to_the_end(self._begin, account, session_id, request, emit)
                 emit(Started(session_id, turn.id, turn.message, request.off_the_record))
                 if turn.answer.finish:  # a retry of what was answered already
                     given = self.services.listening.receipts_of
@@ -63,7 +65,7 @@ class Runner:
                 try:
                     await run_parts(turn)
                 finally:
-                    await asyncio.shield(asyncio.to_thread(self._end, turn))
+                    await to_the_end(self._end, turn)
         return turn
 
     async def reason(self, account: Account, request: TurnRequest, emit: Emit) -> TurnContext:
@@ -84,7 +86,7 @@ class Runner:
                 branches.switch(db, self._journal, account, session_id, message_id)
 
         async with self._locks.holding(_turn_in(account, session_id)):
-            await asyncio.to_thread(go)
+            await to_the_end(go)
 
     def unrecorded(self, account: Account, session_id: str) -> list[Held]:
         """What was said off the record, as far as memory still holds it."""

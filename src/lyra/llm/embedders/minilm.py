@@ -6,7 +6,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,6 +24,7 @@ REPO = "Xenova/all-MiniLM-L6-v2"
 MAX_TOKENS = 320
 WHOLE_CHARS = 700  # so much of a text is always read, however many tokens it has
 CONTEXT_TOKENS = 64
+PASSES_KEPT = 32  # several parts of a turn read the same message; at most 19 MB
 WAIT_SECONDS = 5.0  # for a model that is loading; loading from disk takes well under one
 RETRY_SECONDS = 60.0
 
@@ -43,6 +44,7 @@ class _Encoder:
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
+        self._states = lru_cache(PASSES_KEPT)(self._run)
 
     # One text at a time: int8 scales are chosen for a whole batch, so its texts would mix.
     def encode(self, passage: Passage) -> Embedding:
@@ -68,18 +70,19 @@ class _Encoder:
         )
 
     def _one_pass(self, own: "Encoding", follows: str) -> Embedding:
-        states = self._states(own.ids)
+        states = self._states(tuple(own.ids))
         plain = unit(states.mean(axis=0))
         if follows:
             before = self._tokenizer.encode(follows).ids[1:][-CONTEXT_TOKENS:]
-            states = self._states([own.ids[0], *before, *own.ids[1:]])[len(before) :]
+            states = self._states((own.ids[0], *before, *own.ids[1:]))[len(before) :]
         starts = [start for start, _ in own.offsets[1:-1]]
         return Embedding(plain, unit(states[1:].mean(axis=0)), states[1:-1], starts)
 
-    def _states(self, tokens: list[int]) -> Vectors:
+    def _run(self, tokens: tuple[int, ...]) -> Vectors:
         ids = np.array([tokens], dtype=np.int64)
         feed = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
         states: Vectors = self._session.run(None, feed)[0][0]
+        states.flags.writeable = False  # it is shared
         return states
 
 

@@ -126,8 +126,11 @@ class Recall:
             return catalog, with_other_names(query, names)
 
         catalog, query = await asyncio.to_thread(read)
+        # Not worth a wait: the message that asks, and the facts that were just made from it.
+        lacking = catalog.unembedded if kinds or among is not None else catalog.usual_unembedded
+        worth_it = len(without) < lacking and catalog.unembedded <= FRESH
         try:
-            if areas and self._embedder.local and len(without) < catalog.unembedded <= FRESH:
+            if areas and self._embedder.local and worth_it:
                 await self._indexer.embed_some(account.id, live=True)
                 catalog = await asyncio.to_thread(self._catalog, account)
             if areas:

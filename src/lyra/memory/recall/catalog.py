@@ -35,6 +35,7 @@ class Catalog:
         self.names: frozenset[str] = frozenset()
         self.count = 0  # of living items
         self.unembedded = 0
+        self.usual_unembedded = 0  # those of them that a search of all kinds may return
         self.version = search.Version(0, 0, 0)
         self.account_id = account_id
         self.model = model
@@ -61,6 +62,7 @@ class Catalog:
             self["seen"][~self["alive"]] = False
         self.count = int(self["alive"].sum())
         self.unembedded = self.count - int(self["seen"].sum())
+        self.usual_unembedded = int((self["alive"] & self["usual"] & ~self["seen"]).sum())
         self.version = now
 
     def allowed(self, kinds: Collection[str] | None, among: Sequence[int] | None) -> Mask:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 
 from lyra.store.database import Store
 from lyra.store.index.items import COLUMNS, WAITING, Item
@@ -19,25 +19,35 @@ class Packed(NamedTuple):
     words: bytes | None = None
 
 
+_by = items.c.embedded_by
+_NEWEST = (
+    select(*COLUMNS)
+    .where(items.c.account_id + 0 == bindparam("account"))  # 0 keeps other indexes out of the plan
+    .order_by(_by.desc(), items.c.at.desc(), items.c.id.desc())
+    .limit(bindparam("most"))
+)
+_MARKED = _NEWEST.where(_by == bindparam("mark"))
+# Ranges can use the index, where `!=` cannot.
+_STALE = (
+    _NEWEST.where(_by < bindparam("low")),
+    _NEWEST.where(_by > bindparam("low"), _by < bindparam("high")),
+    _NEWEST.where(_by > bindparam("high")),
+)
+
+
 def unembedded(db: Connection, account_id: int, model: str, limit: int) -> list[Item]:
     """Items that `model` has not seen: those with no vector at all first, the newest first."""
-    by = items.c.embedded_by
-
-    def newest(which: ColumnElement[bool], most: int) -> list[Item]:
-        # Adding 0 keeps other indexes out of the plan.
-        found = select(*COLUMNS).where(which, items.c.account_id + 0 == account_id)
-        found = found.order_by(by.desc(), items.c.at.desc(), items.c.id.desc())
-        return [Item(*row) for row in db.execute(found.limit(most))] if most else []
-
     waiting: list[Item] = []
     for mark in WAITING:
-        waiting += newest(by == mark, limit - len(waiting))
+        if most := limit - len(waiting):
+            rows = db.execute(_MARKED, {"account": account_id, "mark": mark, "most": most})
+            waiting += [Item(*row) for row in rows]
     if waiting:
         return waiting
     low, high = sorted((model, WITHHELD + model))
-    # Ranges can use the index, where `!=` cannot.
-    for stale in (by < low, (by > low) & (by < high), by > high):
-        if found := newest(stale, limit):
+    asked = {"account": account_id, "low": low, "high": high, "most": limit}
+    for stale in _STALE:
+        if found := [Item(*row) for row in db.execute(stale, asked)]:
             return found
     return []
 

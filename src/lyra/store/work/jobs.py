@@ -4,7 +4,17 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Connection, and_, delete, exists, func, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    and_,
+    bindparam,
+    delete,
+    exists,
+    func,
+    select,
+    update,
+)
 
 from lyra.clock import Clock
 from lyra.store.database import Store
@@ -16,6 +26,30 @@ LEASE = timedelta(seconds=15)  # short, and renewed while a job runs, so a crash
 MAX_ATTEMPTS = 8
 FIRST_RETRY = timedelta(seconds=5)
 LONGEST_RETRY = timedelta(hours=1)
+
+# Built once: every worker asks twice a second, and building costs more than running.
+_WORK = ("account_id", "kind", "key")
+_twin = jobs.alias()
+_TWIN_RUNNING = exists().where(
+    _twin.c.state == "running",
+    _twin.c.run_at > bindparam("now"),
+    *(_twin.c[name] == jobs.c[name] for name in _WORK),
+)
+_DUE = (
+    select(jobs)
+    .where(jobs.c.state != "failed", jobs.c.run_at <= bindparam("now"), ~_TWIN_RUNNING)
+    .where(jobs.c.kind.in_(bindparam("kinds", expanding=True)))
+    .order_by(jobs.c.run_at, jobs.c.id)
+    .limit(1)
+)
+_NEXT = _DUE.with_for_update(skip_locked=True, of=jobs)
+_STILL_DUE = _DUE.where(jobs.c.id == bindparam("id"))
+# Held to the commit, or the waiting twin could run and miss what the caller wrote.
+_WAITING = (
+    select(jobs.c.id)
+    .where(*(jobs.c[name] == bindparam(name) for name in (*_WORK, "state")))
+    .with_for_update()
+)
 
 
 @dataclass(frozen=True)
@@ -42,6 +76,7 @@ class Jobs:
     def __init__(self, store: Store, clock: Clock) -> None:
         self._store = store
         self._clock = clock
+        self._new = store.engine.insert_if_new(jobs).returning(jobs.c.id)
 
     def add(
         self, db: Connection, account_id: int, kind: str, key: str = "", at: datetime | None = None
@@ -49,11 +84,9 @@ class Jobs:
         """Queue a job in the caller's transaction, unless the same one is waiting already."""
         work = {"account_id": account_id, "kind": kind, "key": key, "state": "waiting"}
         now = self._clock()
-        new = self._store.engine.insert_if_new(jobs).values(**work, run_at=at or now, attempts=0)
-        # Held to the commit, or the waiting twin could run and miss what the caller wrote.
-        twin = select(jobs.c.id).filter_by(**work).with_for_update()
+        new = work | {"run_at": at or now, "attempts": 0}
         self.lock(db)
-        while not db.scalar(twin) and not db.scalar(new.returning(jobs.c.id)):
+        while not db.scalar(_WAITING, work) and not db.scalar(self._new, new):
             pass  # a twin that has just been claimed was in the way
         if at is None or at <= now:
             announce(db, job_topic(kind))
@@ -81,31 +114,18 @@ class Jobs:
 
     def claim(self, kinds: Collection[str]) -> Job | None:
         """Lease the job that has waited longest; also one whose worker has gone silent."""
-        now = self._clock()
-        twin = jobs.alias()
-        twin_running = exists().where(
-            twin.c.state == "running",
-            twin.c.run_at > now,
-            *(twin.c[name] == jobs.c[name] for name in ("account_id", "kind", "key")),
-        )
-        due = (
-            select(jobs)
-            .where(jobs.c.state != "failed", jobs.c.run_at <= now, jobs.c.kind.in_(kinds))
-            .where(~twin_running)
-            .order_by(jobs.c.run_at, jobs.c.id)
-            .limit(1)
-        )
+        asked = {"now": self._clock(), "kinds": list(kinds)}
         with self._store.read() as db:
-            if db.execute(due).first() is None:  # an idle worker takes no write lock
+            if db.execute(_DUE, asked).first() is None:  # an idle worker takes no write lock
                 return None
         while True:
             with self._store.write() as db:
-                row = db.execute(due.with_for_update(skip_locked=True, of=jobs)).first()
+                row = db.execute(_NEXT, asked).first()
                 if row is None:
                     return None
                 # A silent worker's job and its waiting twin are two rows, and only one may start.
                 self._store.engine.lock(db, f"job {row.account_id} {row.kind} {row.key}")
-                if db.execute(due.where(jobs.c.id == row.id)).first() is None:
+                if db.execute(_STILL_DUE, asked | {"id": row.id}).first() is None:
                     continue
                 this = update(jobs).where(jobs.c.id == row.id)
                 if row.attempts >= MAX_ATTEMPTS:

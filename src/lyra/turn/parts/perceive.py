@@ -1,17 +1,19 @@
 """Perceive: what code notices in the message, and does about it."""
 
 import asyncio
+from functools import partial
 
 from lyra.hearing import Outcome
 from lyra.language import moments
+from lyra.store.work.threads import to_the_end
 from lyra.turn.context import TurnContext
 from lyra.turn.unrecorded import CONFIRMATION, asks_for_it
 
 
 async def perceive(turn: TurnContext) -> None:
-    hear, off = turn.services.listening.hear, turn.request.off_the_record
-    turn.noticed = await asyncio.to_thread(
-        hear,
+    off = turn.request.off_the_record
+    hear = partial(
+        turn.services.listening.hear,
         turn.account,
         turn.message,
         turn.history,
@@ -19,6 +21,7 @@ async def perceive(turn: TurnContext) -> None:
         off_the_record=off,
         mode=turn.request.mode,
     )
+    turn.noticed = await to_the_end(hear)  # listeners write, and the next turn must see all of it
     turn.local_only |= any(outcome.private for outcome in turn.noticed.outcomes)
     if off and asks_for_it(turn.message.content):
         turn.noticed.outcomes.append(Outcome(aside=CONFIRMATION))

@@ -43,8 +43,10 @@ function hit(memory) {
         ${memory.outdated && html`<span class="tag amber">Outdated</span>`}
         ${memory.muted && html`<span class="tag">Not brought up any more</span>`}
         ${unranked && html`<span class="tag">${unranked}</span>`}
+        ${!signals.length && html`<span class="number">Score ${memory.score.toFixed(2)}</span>`}
       </p>
       ${!unranked &&
+      signals.length > 0 &&
       html`
         <details>
           <summary class="hint number">Score ${memory.score.toFixed(2)}</summary>
