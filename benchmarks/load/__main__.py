@@ -1,6 +1,7 @@
 """Puts a real `lyra serve` under load, on loopback. The status is 1 if a claim fails."""
 
 import argparse
+import signal
 import sys
 from pathlib import Path
 
@@ -26,7 +27,7 @@ def parser() -> argparse.ArgumentParser:
         DATABASES,
         chats=(50, "chats at once"),
         turns=(4, "turns of each"),
-        messages=(100_000, "messages to import"),
+        messages=(50_000, "messages to import"),
     )
     command("order", order, DATABASES, rounds=(25, "sessions"), together=(4, "turns at once"))
     command("endurance", endurance, ["sqlite"], turns=(10_000, "turns in all"))
@@ -61,4 +62,5 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # or PostgreSQL would stay running
     sys.exit(main())

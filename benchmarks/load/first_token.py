@@ -43,15 +43,17 @@ def run(
         *("Backend", "Messages in memory", "Bare, the talk alone", "Bare, Lyra's prompt"),
         *("Through Lyra", "Added", "Lyra's CPU a turn"),
     )
-    faults = []
-    for large in (False, True) if memory or store else (False,):
+    faults, homes = [], [(False, [name]) for name in backends]
+    if memory or store:
+        homes.append((True, backends))  # it takes long to fill, so the backends share it
+    for large, names in homes:
         with tempfile.TemporaryDirectory() as folder, database_env(database) as env:
             home = Path(folder) / "home"
             if large and store:
                 shutil.copytree(store, home)
             elif large:
                 _fill(home, env, memory)
-            for name in backends:
+            for name in names:
                 with _backend(name, Path(folder)) as backend, running(home, env | backend) as rig:
                     faults += _measure(rig, name, backend["LLM_PRIMARY_URL"], turns)
     print("Times are in milliseconds, p50 / p95.")
