@@ -10,11 +10,13 @@ PRIVATE_UV := .tools/$(SCRIPTS)/uv
 UV := $(if $(shell command -v uv),uv,$(PRIVATE_UV))
 FETCHED := $(filter $(PRIVATE_UV),$(UV))
 
-SUITABLE := -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))'
+# For Intel Macs, onnxruntime has no wheels after Python 3.13.
+NEWEST := $(if $(filter Darwin-x86_64,$(shell uname -s)-$(shell uname -m)),13,14)
+SUITABLE := -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, $(NEWEST)))'
 # The first suitable Python. Looked for only when something must be installed.
 PYTHON = python3 python python3.14 python3.13 python3.12 python3.11
 FOUND = $(shell for p in $(PYTHON); do $$p $(SUITABLE) 2>/dev/null && echo $$p && break; done)
-NONE_FOUND = Lyra needs Python 3.11 to 3.14, and found none among: $(PYTHON). \
+NONE_FOUND = Lyra needs Python 3.11 to 3.$(NEWEST), and found none among: $(PYTHON). \
 Install one, or name it with: make run PYTHON=/path/to/python
 
 # Most tests wait on a server, so more processes than cores still help.
@@ -60,7 +62,7 @@ constraints: | $(FETCHED)
 
 # With no suitable Python at hand, a uv that is already installed can fetch one.
 .venv/pyvenv.cfg: | $(FETCHED)
-	$(UV) venv --quiet --python "$(or $(FOUND),3.14)" .venv
+	$(UV) venv --quiet --python "$(or $(FOUND),3.$(NEWEST))" .venv
 
 # Debian and Ubuntu package ensurepip apart from Python, so pip alone is the second try.
 $(PRIVATE_UV):

@@ -1,7 +1,7 @@
 """Time. Whatever needs the present is handed a `Clock`, so that tests can move it."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from lyra.errors import InvalidInput
@@ -10,10 +10,16 @@ Clock = Callable[[], datetime]
 
 # Far enough from the ends of `datetime` for any shift of zone.
 _YEARS = range(1900, 3000)
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def system_clock() -> datetime:
     return datetime.now(UTC)
+
+
+def from_seconds(seconds: float, tz: tzinfo | None = UTC) -> datetime:
+    """Unix time as a moment. On Windows, `datetime.fromtimestamp` refuses any before 1970."""
+    return (_EPOCH + timedelta(seconds=seconds)).astimezone(tz)
 
 
 def zone(name: str) -> ZoneInfo:

@@ -12,7 +12,7 @@ _KEPT = {
     *("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "HF_ENDPOINT"),
     *("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "PROGRAMFILES"),
 }
-_KEPT_PREFIXES = ("LC_", "HF_HUB_", "PIP_", "PYTEST_", "OPENBLAS_", "PROCESSOR_")
+_KEPT_PREFIXES = ("LC_", "HF_HUB_", "PIP_", "UV_", "PYTEST_", "OPENBLAS_", "PROCESSOR_")
 
 # Worked out on import, from the real home, so that each model downloads only once.
 MODEL_CACHE = Path(os.environ.get("LYRA_CACHE") or platformdirs.user_cache_dir("lyra", False))

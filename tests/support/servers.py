@@ -50,12 +50,12 @@ class _Running:
 
 
 class LyraProcess(_Running):
-    def __init__(self, env, args, log_path):
+    def __init__(self, env, args, log_path, command=LYRA):
         super().__init__(free_port())
         self._log_path = log_path
         with log_path.open("wb") as log:
             self.process = subprocess.Popen(
-                [*LYRA, "serve", "--port", str(self.port), *map(str, args)],
+                [*command, "serve", "--port", str(self.port), *map(str, args)],
                 env=environment({"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8", **env}),
                 cwd=log_path.parent,
                 stdin=subprocess.DEVNULL,

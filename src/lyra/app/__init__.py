@@ -89,7 +89,8 @@ class App(Parts):
         uploads = self.library.uploads_of(account)
         accounts.remove(self.store, account)
         for path in uploads:
-            path.unlink(missing_ok=True)
+            with suppress(PermissionError):  # Windows, while it is read; a sweep takes it later
+                path.unlink(missing_ok=True)
         Shelf(self.settings.home, account.id).clear()
 
     def health(self) -> dict[str, Any]:

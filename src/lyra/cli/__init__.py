@@ -1,5 +1,6 @@
 """The `lyra` command. Commands import what they need when they run, so that help is instant."""
 
+import os
 import sys
 from typing import Annotated
 
@@ -62,10 +63,18 @@ def root(
         serve.serve(context, host, port)
 
 
-def main() -> None:
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
+def _set_encodings() -> None:
+    """Pipes and files are UTF-8, where Windows would choose its code page and garble text."""
+    streams = ((sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8"), (sys.stderr, "utf-8"))
+    for stream, encoding in streams:
         if reconfigure := getattr(stream, "reconfigure", None):
-            reconfigure(errors="replace")  # a console may lack some characters
+            settled = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            # A console may lack some characters.
+            reconfigure(encoding=None if settled else encoding, errors="replace")
+
+
+def main() -> None:
+    _set_encodings()
     try:
         app(prog_name="lyra")
     except LyraError as error:

@@ -1,7 +1,6 @@
 """`lyra serve`."""
 
 import errno
-import os
 import socket
 from typing import TYPE_CHECKING
 
@@ -72,7 +71,8 @@ def _listen(host: str, port: int) -> socket.socket:
             raise ConfigError(
                 f"Port {port} is in use. Is Lyra running already? Choose another with --port."
             ) from None
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
+        # Not os.strerror, which does not know the numbers of Windows' sockets.
+        cause = (error.strerror or str(error)).partition(" (while attempting")[0].rstrip(".")
         raise ConfigError(f"Cannot listen on {host}, port {port}: {cause}.") from None
     # Connections inherit this. Without it, small writes can each wait 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -1,10 +1,11 @@
 """Mood and drives over time. Numbers only; between two marks they follow from the clock."""
 
 from bisect import bisect_right
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import Connection
 
+from lyra.clock import from_seconds
 from lyra.identity import mood
 from lyra.identity.mood import Levels
 from lyra.store import preferences
@@ -34,7 +35,7 @@ def curve(
 ) -> list[tuple[datetime, Levels]]:
     """At each mark and at even steps, from the first mark on."""
     marks = _marks(db, account)
-    times = [datetime.fromtimestamp(mark[0], UTC) for mark in marks]
+    times = [from_seconds(mark[0]) for mark in marks]
     steps = (end - (end - start) * n / _SAMPLES for n in range(_SAMPLES + 1))
     found = []
     for at in sorted({*steps, *(time for time in times if start <= time <= end)}):

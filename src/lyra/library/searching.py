@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Select, select, union_all
 
+from lyra.clock import from_seconds
 from lyra.errors import InvalidInput
 from lyra.language.text.slices import slices
 from lyra.library.shapes import MAX_PASSAGE_CHARS
@@ -113,7 +114,7 @@ def _described(db: Connection, hits: Sequence[Memory], zone: tzinfo | None) -> l
     for hit in hits:
         if row := rows.get(hit.item.ref):  # unless it was removed meanwhile
             metadata = {name: getattr(row, name, None) for name in _OF_CHATS} | {
-                "at": datetime.fromtimestamp(row.at, zone),
+                "at": from_seconds(row.at, zone),
                 "file_modified": row.file_modified.astimezone(zone),
                 "imported_at": row.imported_at.astimezone(zone),
             }

@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Double, and_, false, or_, true
 
+from lyra.clock import from_seconds
 from lyra.errors import InvalidInput
 from lyra.language.text.clean import clean
 
@@ -95,7 +96,7 @@ class _Reader:
     def _time(self, field: str, given: Any) -> datetime:
         try:
             if type(given) in (int, float):
-                return datetime.fromtimestamp(given, UTC)
+                return from_seconds(given)
             moment = datetime.fromisoformat(given)
             return moment.replace(tzinfo=moment.tzinfo or self._zone).astimezone(UTC)
         except (TypeError, ValueError, OverflowError, OSError):

@@ -19,6 +19,16 @@ from lyra.server.bodies import CleanBodies
 from lyra.server.envelope import Envelope
 
 UI = Path(__file__).parent / "ui"
+# Windows' registry may have other ideas, and a browser refuses a file of the wrong type.
+_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".json": "application/json",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".woff2": "font/woff2",
+}
 # Python gives a small machine five or six, which long jobs and waiting writers can use up. A large
 # one gets 32, more than the connections to PostgreSQL.
 THREADS = 16
@@ -58,8 +68,7 @@ def create_app(lyra: App, *, exposed: bool = False) -> FastAPI:
     def docs() -> FileResponse:
         return FileResponse(UI / "docs.html")
 
-    # Windows may have other ideas, and a browser refuses a module of the wrong type.
-    mimetypes.add_type("text/javascript", ".js")
-    mimetypes.add_type("text/javascript", ".mjs")
+    for suffix, kind in _TYPES.items():
+        mimetypes.add_type(kind, suffix)
     api.mount("/ui", StaticFiles(directory=UI))
     return api

@@ -152,5 +152,12 @@ class Shelf:
 
 
 def _delete(folder: Path) -> None:
-    with suppress(FileNotFoundError):
+    try:
         shutil.rmtree(folder)
+    except FileNotFoundError:
+        pass
+    except OSError as error:  # Windows keeps a voice that is loaded
+        raise StoreError(
+            f"Cannot delete {error.filename or folder}: {error.strerror or error}. "
+            "If Lyra is speaking with this voice, stop her and try again."
+        ) from None

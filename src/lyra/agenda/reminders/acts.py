@@ -13,6 +13,7 @@ from lyra.agenda.reminders import timing, wording
 from lyra.agenda.reminders.book import Reminders
 from lyra.agenda.reminders.shapes import Reminder, Status
 from lyra.agenda.saying import Saying
+from lyra.clock import from_seconds
 from lyra.errors import InvalidInput
 from lyra.hearing import Heard
 from lyra.language.commitments import Commitment
@@ -93,7 +94,7 @@ class Acts:
         waiting = old.due if old.due and old.kind == "task" and not old.rrule else None
         since = max(now.timestamp(), waiting.timestamp() if waiting else 0)
         until = probe.due if when and probe else None
-        until = until or datetime.fromtimestamp(since + SNOOZE.total_seconds(), now.tzinfo)
+        until = until or from_seconds(since + SNOOZE.total_seconds(), now.tzinfo)
         new = self.reminders.snooze(self.db, self.heard.account, old, until)
         self._report(f"Snoozed until {wording.moment(until, now)}: {old.text}", old, new)
 

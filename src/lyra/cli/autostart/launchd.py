@@ -3,6 +3,7 @@
 import os
 import plistlib
 import re
+import sys
 import time
 from pathlib import Path
 
@@ -55,4 +56,5 @@ class Launchd(Manager):
 
 
 def _domain() -> str:
+    assert sys.platform != "win32"
     return f"gui/{os.getuid()}"

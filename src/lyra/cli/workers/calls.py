@@ -1,14 +1,21 @@
 """Calls from a worker to objects in its parent, over a private pipe."""
 
 import logging
+import sys
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
-from multiprocessing.connection import Connection
 from typing import Any
 
 from lyra.errors import StoreError
+
+if sys.platform == "win32":
+    from multiprocessing.connection import PipeConnection as Connection
+else:
+    from multiprocessing.connection import Connection
+
+__all__ = ["Connection", "Parent", "answer"]
 
 log = logging.getLogger(__name__)
 

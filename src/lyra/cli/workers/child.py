@@ -8,9 +8,9 @@ import threading
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from multiprocessing.connection import Connection
 from pathlib import Path
 
+from lyra.cli.workers.calls import Connection, Parent
 from lyra.errors import LyraError
 
 
@@ -28,7 +28,6 @@ def work(orders: Orders, calls: Connection, lifeline: Connection) -> None:
 
     from lyra import logs
     from lyra.app import App
-    from lyra.cli.workers.calls import Parent
     from lyra.llm.embedded.sharing import Borrowed
     from lyra.server.serving import Server
     from lyra.settings import load_settings
@@ -43,6 +42,8 @@ def work(orders: Orders, calls: Connection, lifeline: Connection) -> None:
         sys.exit(f"lyra: {error}")
     lyra.agenda.outbox.serving_at(orders.url)
     server = Server(lyra, exposed=orders.exposed)
+    # With Windows' default loop, only the first worker could accept on a shared socket.
+    server.config.loop = "asyncio:SelectorEventLoop"
 
     def end_with_parent() -> None:
         with suppress(EOFError, OSError):

@@ -1,6 +1,7 @@
 """Markdown files, whose names and text come from the user."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,7 +11,9 @@ _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\w")  # Windows opens these in p
 
 def slug(title: str) -> str:
     """Letters, digits and hyphens, so that it is a name on every system and never a path."""
-    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", title[:200]).casefold())
+    text = unicodedata.normalize("NFKC", title[:200]).casefold()
+    encoding = sys.getfilesystemencoding()  # a legacy locale cannot name every letter
+    words = re.findall(r"[^\W_]+", text.encode(encoding, "replace").decode(encoding))
     name = "-".join(words).encode()[:100].decode(errors="ignore").strip("-") or "untitled"
     return f"{name}-file" if _DEVICE.fullmatch(name) else name
 

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Collection
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
-from lyra.clock import zone
+from lyra.clock import from_seconds, zone
 
 Record = dict[str, Any]
 YEARS = range(1990, 2100)
@@ -47,7 +47,7 @@ def moment(value: object, tz: str) -> datetime | None:
             value = value.strip()
             value = float(value) if _NUMBER.fullmatch(value) else datetime.fromisoformat(value)
         if isinstance(value, int | float):
-            value = datetime.fromtimestamp(value / 1000 if value > _MILLISECONDS else value, UTC)
+            value = from_seconds(value / 1000 if value > _MILLISECONDS else value)
     except (ValueError, OverflowError, OSError):
         return None
     if not isinstance(value, datetime) or value.year not in YEARS:

@@ -14,6 +14,7 @@ from tempfile import TemporaryFile
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from lyra.clock import from_seconds
 from lyra.errors import InvalidInput
 from lyra.library.shapes import File, Skipped
 
@@ -157,7 +158,7 @@ def _modified(entry: ZipInfo) -> datetime | None:
     while len(extra) >= 9:
         kind, size, flags, seconds = struct.unpack_from("<HHBI", extra)
         if kind == 0x5455 and flags & 1:
-            return datetime.fromtimestamp(seconds, UTC)
+            return from_seconds(seconds)
         extra = extra[4 + size :]
     if entry.date_time[0] > 1980:  # the year that stands for "unknown"
         with suppress(ValueError):

@@ -4,10 +4,10 @@ import stat
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from datetime import UTC, datetime
 from itertools import takewhile
 from pathlib import Path, PurePath
 
+from lyra.clock import from_seconds
 from lyra.errors import InvalidInput
 from lyra.library.chats import is_account_export
 from lyra.library.files.archives import MAX_DEPTH, TOO_DEEP, Allowance, Archives, Refused, is_zip
@@ -73,7 +73,7 @@ def _file(path: Path, source: str, folder: str | None) -> File:
     about = path.stat()
     if not stat.S_ISREG(about.st_mode):  # reading a pipe or a device might never end
         raise InvalidInput("it is not an ordinary file")
-    modified = datetime.fromtimestamp(min(max(about.st_mtime, 0), _LATEST), UTC)
+    modified = from_seconds(min(max(about.st_mtime, 0), _LATEST))
     return File(source, folder, modified, about.st_size, lambda: path.open("rb"))
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime, tzinfo
+from datetime import tzinfo
 from typing import Any
 
+from lyra.clock import from_seconds
 from lyra.store.index.items import Item
 
 
@@ -33,7 +34,7 @@ class Memory:
             "kind": item.kind,
             "text": item.text,
             "score": round(self.score, 4),
-            "at": datetime.fromtimestamp(item.at, tz),
+            "at": from_seconds(item.at, tz),
             "session_id": item.session_id,
             "position": item.position,
             "role": item.role,

@@ -1,10 +1,12 @@
 """SQLite in WAL mode: one file, the default."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from filelock import FileLock
 from sqlalchemy import (
@@ -23,6 +25,7 @@ from lyra.errors import StoreError
 from lyra.store.engines.base import ALWAYS_REWRITTEN_BYTES, Engine
 from lyra.store.engines.copies import Copies
 
+OLDEST = (3, 35)  # for RETURNING
 BUSY_SECONDS = 30
 # Reading a larger file whole would slow every start, so it is checked only before an upgrade.
 ALWAYS_CHECKED_BYTES = 200_000_000
@@ -36,6 +39,11 @@ _MATCH = text("SELECT rowid FROM items_text WHERE items_text MATCH :any ORDER BY
 
 class SQLite(Engine):
     def __init__(self, path: Path) -> None:
+        if sqlite3.sqlite_version_info < OLDEST:
+            raise StoreError(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and Lyra needs "
+                f"{OLDEST[0]}.{OLDEST[1]}. Use a Python that has it, such as uv's own."
+            )
         self.path = path
         self.description = str(path)
         # Threads queue here; SQLite's own wait is a sleep and retry that can starve one.
@@ -92,7 +100,7 @@ class SQLite(Engine):
         # Without a WAL nobody has the file open, and `immutable` leaves no side files behind.
         in_use = self.path.with_name(f"{self.path.name}-wal").exists()
         mode = "mode=ro" if in_use else "immutable=1"
-        uri = f"{self.path.as_uri()}?{mode}" if self.path.exists() else ":memory:"
+        uri = f"{file_uri(self.path)}?{mode}" if self.path.exists() else ":memory:"
         viewer = create_engine(
             "sqlite://",
             creator=lambda: sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS),
@@ -173,6 +181,12 @@ class SQLite(Engine):
             f"it, then `lyra restore` a backup (see {self.path.parent / 'backups'}), rescue "
             "what is left with the sqlite3 tool's .recover, or move it away to start afresh."
         )
+
+
+def file_uri(path: PurePath) -> str:
+    """`as_uri` would give a Windows share's server as the host, which SQLite refuses."""
+    name = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file:///{name.removeprefix('/')}"
 
 
 def _describe_indexes(db: Connection) -> None:

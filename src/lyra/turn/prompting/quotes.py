@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from lyra.clock import from_seconds
 from lyra.language.text.clean import one_line
 from lyra.memory.facts import Fact
 from lyra.memory.recall import Memory
@@ -17,7 +18,7 @@ def quote(memory: Memory, now: datetime, *, user: str = "the user", lyra: str = 
     speaker = item.name or user
     if item.role == "assistant":  # in an imported chat, that was someone else
         speaker = item.name or "the assistant" if memory.citation else lyra
-    at = datetime.fromtimestamp(item.at, now.tzinfo)
+    at = from_seconds(item.at, now.tzinfo)
     said = day(at)
     line = f'- On {said}, {speaker} said: "{item.text}"'
     if item.kind == "document":
