@@ -92,10 +92,10 @@ def test_beside_a_server(serve, home):
     done = run_lyra("remind", "call Ada tomorrow at 4")
     assert (done.returncode, done.stderr) == (0, "")
     assert [r["text"] for r in reminders(server)] == ["call Ada"]
-    assert (
-        "SUMMARY:call Ada"
-        in server.client.get(lyra(f"agenda link --port {server.port}").strip()).text
-    )
+    link = lyra("agenda link").strip()
+    assert link.startswith(f"{server.url}/feed/")
+    assert "SUMMARY:call Ada" in server.client.get(link).text
+    assert lyra("agenda link --port 8000").startswith("http://localhost:8000/feed/")
     server.kill()
     assert "not running" in lyra("remind water the plants")
     failed = run_lyra("remind", "call Ada", "--at", "2099-02-30")

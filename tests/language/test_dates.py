@@ -102,3 +102,9 @@ def test_long_jumbles_of_date_words_are_read():
 )
 def test_long_repetitions_are_read(unit):
     check(f"Friday {unit * (20_000 // len(unit))}tomorrow", NOW)
+
+
+@pytest.mark.parametrize("text", ["1400 hrs", "make it 1400h", "set an alarm for 1400 hours"])
+def test_four_figures_of_hours_are_a_time_and_no_length(text):
+    [when] = dates(text, datetime(2026, 3, 10, 9, 30, tzinfo=ZoneInfo("UTC")))
+    assert f"{when.date} {when.time}" == "2026-03-10 14:00:00"

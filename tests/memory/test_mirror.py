@@ -8,6 +8,7 @@ import pytest
 from lyra.errors import ConfigError
 from lyra.memory.mirror import link
 from lyra.settings import load_settings
+from tests.docs import manual
 from tests.support.environment import environment
 from tests.support.neo4j_server import Line, running_neo4j
 from tests.support.programs import wait_until
@@ -75,6 +76,8 @@ def test_the_mirror_follows_sql(neo4j, make_api, clock, postgres_url, tmp_path):
         [(mark,)] = set(neo4j.rows("MATCH (n:LyraEntity) RETURN n.lyra")) - {(its_mark,)}
         assert ties() == {IDA, OSLO}
         assert ties(scope=ODD) == {("You", "dog", "Rex", True)}
+        documented = neo4j.rows(manual.block("docs/deploying/neo4j.md", "MATCH").text)
+        assert {b["name"] for a, _, b in documented if a["lyra"] == mark} == {"Ida", "Oslo"}
 
         # A change ends a relation, and undoing it brings that back.
         clock.advance(days=1)

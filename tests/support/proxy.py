@@ -1,19 +1,17 @@
 """A real nginx with TLS on loopback, set up as docs/deploying.md says."""
 
-import re
 import socket
 import ssl
 import subprocess
 from contextlib import contextmanager
-from pathlib import Path
 from types import SimpleNamespace
 
 import httpx2
 
 from lyra.store import tokens
+from tests.docs import manual
 from tests.support.programs import require_program, wait_until
 
-MANUAL = Path(__file__).parents[2] / "docs" / "deploying.md"
 TEMPORARY = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
 
 
@@ -23,7 +21,7 @@ def owners_token(api, kind="token", **limits):
 
 
 def _configuration(folder, port, upstream):
-    [block] = re.findall(r"```nginx\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)
+    block = manual.block("docs/deploying.md", "proxy_pass").text
     for documented, here in {
         "listen 443": f"listen 127.0.0.1:{port}",
         "http://127.0.0.1:7078": upstream,

@@ -99,7 +99,7 @@ class Courier:
         return (account, unsent[0]) if unsent else None
 
     def _deliver(self, job: Job, account: Account, delivery: Delivery) -> timedelta | None:
-        address = self._address()
+        address = self.address()
         with self._store.read() as db:
             item = inbox.find(db, account, delivery.item_id)
             if not item:
@@ -140,7 +140,8 @@ class Courier:
             return "The channel was removed."
         return None
 
-    def _address(self) -> str | None:
+    def address(self) -> str | None:
+        """Her public URL, or else where she last served."""
         owner = self._owner()
         with self._store.read() as db:
             address = self._public_url or preferences.get(db, owner, _ADDRESS)

@@ -84,7 +84,9 @@ def remove(
 def link(
     context: typer.Context,
     renew: Annotated[bool, typer.Option("--renew", help="Revoke it, and make another.")] = False,
-    port: Annotated[int, typer.Option(min=1, max=65535, help="Where Lyra serves.")] = PORT,
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="If not where Lyra last served.")
+    ] = None,
     env_file: EnvFile = None,
 ) -> None:
     """Print the secret link at which a calendar can subscribe to the reminders."""
@@ -95,7 +97,10 @@ def link(
             if renew:
                 keys.renew_link(db, app.owner)
             path = keys.link_path(db, app.owner)
-        print((app.settings.public_url or f"http://localhost:{port}").rstrip("/") + path)
+        address = app.agenda.outbox.address()
+        if not app.settings.public_url and (port or not address):
+            address = f"http://localhost:{port or PORT}"
+        print(f"{address}{path}")
         note_if_stopped(app, "the link will not answer")
 
 

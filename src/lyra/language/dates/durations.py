@@ -128,7 +128,8 @@ def bare(m: Match, scene: Scene) -> Piece | None:
     alone = scene.follows(r"^(?:(?:make it|make that|ok|about|maybe|like),?)?", m.start())
     alone = alone and scene.precedes(r",?(?: please| pls)?[.!? \n]{0,9}$", m.end())
     wanted = asked or alone or scene.precedes(r" timer\b", m.end())
-    return _from_now(m["length"], scene) if wanted and not re.fullmatch(r"\d+h\d\d", m[0]) else None
+    on_the_clock = re.fullmatch(r"\d+h\d\d|(?:for )?[012]\d[0-5]\d ?h[a-z]*", m[0])
+    return _from_now(m["length"], scene) if wanted and not on_the_clock else None
 
 
 @rule(r"in (5|[1-5][05])(?= ?(?:$|[,.!?](?!\d))| to [a-z]| please| pls)")

@@ -117,9 +117,10 @@ def with_colon(m: Match, scene: Scene) -> Piece | None:
 @rule(rf"(?P<hour>\d\d?)h(?P<minute>\d\d)?{_TAIL}")
 @rule(rf"(?P<hour>[012]\d)(?P<minute>[0-5]\d)(?P<unit> ?(?:hrs|hours|h))?{_TAIL}")
 def twenty_four_hours(m: Match, scene: Scene) -> Piece | None:
-    if scene.follows("in|for|took|of|slept", m.start()):
+    set_for = len(m["minute"] or "") == 2 and scene.follows("(?:alarm|reminder) for", m.start())
+    if scene.follows("in|for|took|of|slept", m.start()) and not set_for:
         return None
-    clock, led = _read(m, scene, exact=True), scene.follows(_LEAD, m.start())
+    clock, led = _read(m, scene, exact=True), set_for or scene.follows(_LEAD, m.start())
     if "h" in m[0] or m["zone"]:
         return Piece(clock=clock, weak=not (led or m["zone"]))
     if clock.problem or clock.minute % 5 or not scene.precedes(FOLLOWER, m.end()):
