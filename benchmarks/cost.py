@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from benchmarks.casefiles import rows
 from tests.support.environment import scrubbed
 from tests.support.model_server import Chunks, ModelServer
 from tests.support.programs import wait_until
@@ -99,8 +100,7 @@ def main() -> None:
     parser.add_argument("--delay", type=float, default=0.25, help="seconds to a first token")
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-360M-Instruct")
     given = parser.parse_args()
-    lines = given.messages.read_text(encoding="utf-8-sig").splitlines()
-    texts = [json.loads(line)["text"] for line in lines if line.strip()]
+    texts = [row["text"] for row in rows(given.messages)]
     chosen, deep = (routed(texts, path, given.delay) for path in ("auto", "deep"))
     print(f"{deep / chosen:.1f} times sooner than the deep path")
     prefix(given.model)

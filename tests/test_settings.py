@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from lyra.errors import ConfigError
 from lyra.settings import EMBEDDED, Role, load_settings
-from lyra.settings.variables import MAX_ENV_FILE_BYTES
+from lyra.settings.envfile import MAX_ENV_FILE_BYTES
 from tests.support.environment import environment
 
 # Settings are only read here: nothing connects to these addresses.

@@ -1,11 +1,10 @@
 """Cases for closing reminders."""
 
-import json
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.facts.sets import sections
+from benchmarks.casefiles import rows, sections
 from lyra.language.claims import Embed
 from lyra.language.commitments import notice
 
@@ -27,9 +26,7 @@ def cases(path: Path, embed: Embed | None = None) -> list[Case]:
     """A JSONL line has `kind`, the request `first`, and the later message `then`."""
     if path.suffix != ".jsonl":
         return [Case(kind, title, one) for kind, (title, *said) in sections(path) for one in said]
-    lines = path.read_text(encoding="utf-8-sig").splitlines()
-    rows = [json.loads(line) for line in lines if line.strip()]
-    return [Case(row["kind"], _title(row["first"], embed), row["then"]) for row in rows]
+    return [Case(row["kind"], _title(row["first"], embed), row["then"]) for row in rows(path)]
 
 
 def _title(request: str, embed: Embed | None) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
+from benchmarks import casefiles
 from benchmarks.commitments import sets
 from benchmarks.linear import embedder
 from lyra.language.claims import Embed
@@ -45,7 +46,7 @@ def passing(path: Path, embed: Embed | None, misses: bool) -> str:
 
 
 def requests(path: Path, embed: Embed | None, misses: bool) -> str:
-    rows = sets.rows(path)
+    rows = casefiles.rows(path)
     wrong = [r for r in rows if notice(r["text"], sets.NOW, embed).wants_reminder != r["reminder"]]
     if misses:
         print(*(f"   {row}" for row in wrong), sep="\n")
@@ -70,7 +71,7 @@ def main() -> None:
     for label, embed in (("embedder", embedder()), ("words alone", None)):
         for path in (*given.files, sets.CASES / "own.txt", aside):
             measure = chat if path.suffix == ".json" else passing
-            if path.suffix == ".jsonl" and "reminder" in sets.rows(path)[0]:
+            if path.suffix == ".jsonl" and "reminder" in casefiles.rows(path)[0]:
                 measure = requests
             misses = given.misses and path != aside and embed is not None
             print(f"{path.name}, {label}: {measure(path, embed, misses)}")

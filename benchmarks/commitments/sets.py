@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
-from benchmarks.facts.sets import sections
+from benchmarks.casefiles import rows, sections
 
 CASES = Path(__file__).with_name("cases")
 NOW = datetime(2026, 3, 11, 8, 20, tzinfo=ZoneInfo("America/Chicago"))  # a Wednesday
@@ -24,11 +24,6 @@ class Case(NamedTuple):
     text: str
     now: datetime
     expect: list[dict[str, Any]]  # about, and perhaps date, time and repeats
-
-
-def rows(path: Path) -> list[dict[str, Any]]:
-    lines = path.read_text(encoding="utf-8-sig").splitlines()
-    return [json.loads(line) for line in lines if line.strip()]
 
 
 def cases(path: Path) -> Iterator[Case]:

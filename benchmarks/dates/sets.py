@@ -5,13 +5,13 @@ for nothing, or occasions joined by ` + `: `past`, `problem`, or `DATE [TIME] [R
 date in the clock's own year leaves the year out.
 """
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from benchmarks.casefiles import rows
 from lyra.language.dates import When, dates
 
 CASES = Path(__file__).parent / "cases"
@@ -48,8 +48,7 @@ def own(name: str) -> Iterator[Case]:
 
 def public(path: Path) -> Iterator[Case]:
     """JSON lines of `text`, `now` (in UTC), `date` and `time`."""
-    for line in filter(str.strip, path.read_text("utf-8-sig").splitlines()):
-        row = json.loads(line)
+    for row in rows(path):
         now = datetime.fromisoformat(row["now"]).replace(tzinfo=UTC)
         expected = f"{row['date']} {row['time'] or ''}".strip().removeprefix(f"{now.year}-")
         yield Case(row["text"], now, expected, first_only=True)

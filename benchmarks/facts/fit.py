@@ -1,5 +1,6 @@
 """Refit the model of what is lasting on our own statements and cases."""
 
+from benchmarks.casefiles import sections
 from benchmarks.facts import sets
 from benchmarks.linear import refit
 from lyra.language.claims import durability
@@ -8,7 +9,7 @@ from lyra.language.frames import sincere
 
 
 def examples() -> dict[str, bool]:
-    lines = sets.sections(sets.CASES / "statements.txt")
+    lines = sections(sets.CASES / "statements.txt")
     found = {said: kind == "lasting" for kind, fields in lines for said in fields}
     for case in sets.cases(sets.CASES / "own.txt"):
         if case.kind == "junk_unreal":

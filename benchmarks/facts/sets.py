@@ -4,6 +4,8 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.casefiles import rows, sections
+
 CASES = Path(__file__).with_name("cases")
 
 
@@ -14,22 +16,9 @@ class Case(NamedTuple):
     gone: list[str]
 
 
-def sections(path: Path) -> list[tuple[str, list[str]]]:
-    """Each line's section, and its fields."""
-    found, section = [], ""
-    for line in path.read_text(encoding="utf-8-sig").splitlines():
-        if line.startswith("[") and line.endswith("]"):
-            section = line[1:-1]
-        elif line.strip() and not line.startswith("#"):
-            found.append((section, [field.strip() for field in line.split("|")]))
-    return found
-
-
 def cases(path: Path) -> list[Case]:
     if path.suffix == ".jsonl":
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-        rows = [json.loads(line) for line in lines if line.strip()]
-        return [Case(*(row[name] for name in Case._fields)) for row in rows]
+        return [Case(*(row[name] for name in Case._fields)) for row in rows(path)]
     found = []
     for kind, (says, *lists) in sections(path):
         current, gone = ([w for w in words.split(", ") if w] for words in [*lists, ""][:2])

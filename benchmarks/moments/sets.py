@@ -1,9 +1,10 @@
 """The cases: model-labelled. A line "# KIND FLAG..." labels the lines under it."""
 
-import json
 import zlib
 from pathlib import Path
 from typing import NamedTuple
+
+from benchmarks.casefiles import rows
 
 CASES = Path(__file__).with_name("cases")
 LATER = Path(__file__).with_name("later.txt")  # written once the cues and weights were fixed
@@ -32,8 +33,7 @@ def from_text(path: Path) -> list[Case]:
 
 def from_jsonl(path: Path) -> list[Case]:
     """Lines of `{text, kind, tilt, urgent}`."""
-    lines = path.read_text(encoding="utf-8-sig").splitlines()
     return [
         Case(row["text"], frozenset([row["kind"], *(f for f in ("tilt", "urgent") if row[f])]))
-        for row in map(json.loads, filter(str.strip, lines))
+        for row in rows(path)
     ]

@@ -4,7 +4,8 @@ import json
 import pytest
 from sqlalchemy import delete, select
 
-from lyra.language.text.gist import asks_for_recap, opening, salient, sentences
+from lyra.language.kinds.questions import asks_for_recap
+from lyra.language.text.gist import opening, salient, sentences
 from lyra.language.text.tokens import count_tokens
 from lyra.memory import marks, privacy
 from lyra.memory.journal import branch

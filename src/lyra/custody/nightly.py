@@ -1,6 +1,5 @@
 """The backup that is made each night, and how it is doing."""
 
-import asyncio
 import re
 import shutil
 from contextlib import suppress
@@ -19,6 +18,7 @@ from lyra.settings import Settings
 from lyra.store import Store, schema, scratch
 from lyra.store.accounts import Account
 from lyra.store.work.jobs import Job, Jobs
+from lyra.store.work.threads import to_the_end
 
 JOB = "backup"
 AT = time(3)
@@ -64,11 +64,7 @@ class Nightly:
         self._jobs.revive([JOB])
 
     async def run(self, job: Job) -> None:
-        work = asyncio.ensure_future(asyncio.to_thread(self._back_up))
-        try:
-            await asyncio.shield(work)
-        finally:
-            await asyncio.wait([work])  # the store must outlive the copy
+        await to_the_end(self._back_up)  # the store must outlive the copy
 
     def standing(self) -> Standing | None:
         """None if switched off."""

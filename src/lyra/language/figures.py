@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date, datetime, tzinfo
 from decimal import Decimal
 
-from lyra.language.periods import MONTHS
+from lyra.language.dates.words import MONTHS
 
 _CODES = "USD|EUR|GBP|CHF|CAD|AUD|NZD|JPY|CNY|INR|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|kr\\.?|zł|Kč"
 CURRENCY = rf"(?:(?:US|CA|AU|NZ|HK|[ACR])?\$|[€£¥₹₽₩₺₪]|{_CODES})"

@@ -7,14 +7,11 @@ from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
 
+from lyra.language.dates.words import CARDINALS, MONTHS, WEEKDAYS
 from lyra.language.text.terms import lowered
 
-MONTHS = (
-    "january february march april may june july august september october november december".split()
-)
-WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 _SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}  # northern
-_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()
+_NUMBERS = CARDINALS[:13]
 _VAGUE = {"a": 1, "an": 1, "a couple": 2, "a couple of": 2, "a few": 3, "few": 3, "several": 4}
 _UNIT_DAYS = {"day": 1, "week": 7, "weekend": 7, "month": 30, "year": 365}
 

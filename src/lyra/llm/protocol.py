@@ -6,6 +6,8 @@ from typing import Any, Literal, Protocol
 
 from lyra.errors import LyraError
 
+SMALL_PARAMETERS = 2_900_000_000  # a model with fewer is `small`
+
 
 @dataclass(frozen=True)
 class Tool:

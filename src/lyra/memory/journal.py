@@ -182,7 +182,7 @@ class Journal:
     def lock(self, db: Connection, account: Account, session_id: str) -> None:
         self._store.engine.lock(db, f"session {account.id} {session_id}")
         # Indexing needs this one anyway. Taken before any row, it keeps forgetting out too.
-        self._store.engine.lock(db, "jobs")
+        self._jobs.lock(db)
 
     def _sealed(self, db: Connection, account: Account, entries: list[Entry]) -> list[Entry]:
         """Settled here, before any job can send them anywhere."""

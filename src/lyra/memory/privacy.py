@@ -6,6 +6,7 @@ from sqlalchemy import Connection, and_, func, select, update
 
 from lyra.store.accounts import Account
 from lyra.store.batches import batches
+from lyra.store.index.items import FRESH
 from lyra.store.index.vectors import WITHHELD
 from lyra.store.locality import LOCAL, LOCAL_NOTE, LOCAL_STATEMENT
 from lyra.store.schema import (
@@ -91,7 +92,7 @@ def _follow(db: Connection, account: Account, touched: set[str], *, spread: bool
     _mark_notes(db, account)
     released = and_(items.c.embedded_by.startswith(WITHHELD), ~items.c.local_only)
     db.execute(
-        update(items).where(items.c.account_id == account.id, released).values(embedded_by="")
+        update(items).where(items.c.account_id == account.id, released).values(embedded_by=FRESH)
     )
 
 
@@ -119,12 +120,7 @@ def _mark_notes(db: Connection, account: Account) -> None:
 
 def local_digests(db: Connection, account: Account, digests: Collection[bytes]) -> set[bytes]:
     """Those that belong to local-only messages, so that a re-sent copy stays local too."""
-    asked, found = list(digests), set[bytes]()
-    for start in range(0, len(asked), 5000):
-        among = messages.c.digest.in_(asked[start : start + 5000])
-        found.update(
-            db.scalars(
-                select(messages.c.digest).where(messages.c.account_id == account.id, among, LOCAL)
-            )
-        )
-    return found
+    local = select(messages.c.digest).where(messages.c.account_id == account.id, LOCAL)
+    return {
+        d for some in batches(digests) for d in db.scalars(local.where(messages.c.digest.in_(some)))
+    }

@@ -11,7 +11,7 @@ from lyra.language.text.clean import clean, one_line
 from lyra.store import traces
 from lyra.store.accounts import Account
 from lyra.store.index import items
-from lyra.store.paging import decode_cursor, encode_cursor
+from lyra.store.paging import cursor_after, decode_cursor
 from lyra.store.schema import messages, metadata, sessions
 
 MAX_ID_CHARS = 200
@@ -96,9 +96,7 @@ def page(
         query = query.where(tuple_(sessions.c.updated_at, sessions.c.id) < decode_cursor(cursor))
     query = query.order_by(*_NEWEST_FIRST).limit(limit + 1)
     found = [Session(*row) for row in db.execute(query)]
-    if len(found) <= limit:
-        return found, None
-    return found[:limit], encode_cursor(found[limit - 1].updated_at, found[limit - 1].id)
+    return found[:limit], cursor_after(found, limit, lambda last: (last.updated_at, last.id))
 
 
 def rename(db: Connection, account: Account, session_id: str, title: str | None) -> None:

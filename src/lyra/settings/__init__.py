@@ -14,11 +14,11 @@ from lyra.errors import ConfigError, InvalidInput
 from lyra.settings.address import read_public_url
 from lyra.settings.backends import EMBEDDED, BackendSettings, Declared, read_backends
 from lyra.settings.database import read_database_url
-from lyra.settings.envfile import Stamp, stamp
+from lyra.settings.envfile import Stamp, parse_env, stamp
 from lyra.settings.neo4j import Neo4jSettings, read_neo4j
 from lyra.settings.notes import read_notes
 from lyra.settings.roles import Role, named_in_roles, only_embeds, read_embedder, read_roles
-from lyra.settings.variables import Variables, parse_env
+from lyra.settings.variables import Variables
 
 __all__ = ["EMBEDDED", "BackendSettings", "Role", "Settings", "load_settings"]
 

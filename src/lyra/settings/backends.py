@@ -17,7 +17,8 @@ OPENAI_HOST = "api.openai.com"
 OPENAI_MODEL = "gpt-4o-mini"
 VENDOR_URLS = {"openai": f"https://{OPENAI_HOST}/v1", "anthropic": "https://api.anthropic.com"}
 PROVIDERS = ("openai", "llamacpp", "ollama", "anthropic")
-_VARIABLE = re.compile(r"LLM_(\w+?)_(URL|MODEL|PROVIDER|API_KEY|CONTEXT|TIMEOUT|LOCAL|SMALL)")
+FIELDS = ("URL", "MODEL", "PROVIDER", "API_KEY", "CONTEXT", "TIMEOUT", "LOCAL", "SMALL")
+VARIABLE = re.compile(rf"LLM_(\w+?)_({'|'.join(FIELDS)})")
 _PRIVATE_SUFFIXES = (".localhost", ".local", ".lan", ".internal", ".home.arpa")
 # Carrier-grade NAT space, where Tailscale and its like put a person's own machines.
 _SHARED_SPACE = ipaddress.ip_network("100.64.0.0/10")
@@ -56,7 +57,7 @@ class Declared:
 
     def __init__(self, variables: Variables) -> None:
         self.variables = variables
-        found = [match for name in variables.names() if (match := _VARIABLE.fullmatch(name))]
+        found = [match for name in variables.names() if (match := VARIABLE.fullmatch(name))]
         urls = {variables.text(f"LLM_{name}_URL") for name in (OPENAI, "CLOUD")} - {None}
         # Two addresses are two backends: the key of one must not be sent to the other.
         self._aliases = {} if len(urls) == 2 else {"CLOUD": OPENAI}

@@ -7,12 +7,11 @@ from urllib.parse import urlsplit
 
 from lyra.errors import ConfigError, Conflict, InvalidInput, NotFound
 from lyra.settings import EMBEDDED, BackendSettings, Role, Settings, envfile
-from lyra.settings.backends import OPENAI, Declared
+from lyra.settings.backends import FIELDS, OPENAI, VARIABLE, Declared
+from lyra.settings.envfile import parse_env, read_env_text
 from lyra.settings.roles import NONE
-from lyra.settings.variables import parse_env, read_env_text
 
 EMBEDDED_MODEL = "LYRA_EMBEDDED_MODEL"
-FIELDS = ("URL", "MODEL", "PROVIDER", "API_KEY", "CONTEXT", "TIMEOUT", "LOCAL", "SMALL")
 MAX_BACKENDS = 50
 _NAME = re.compile(r"[A-Z][A-Z0-9_]{0,31}")
 
@@ -143,9 +142,7 @@ class Editor:
         return [
             variable
             for variable in parse_env(self._text, self._path)
-            for what in FIELDS
-            if (match := re.fullmatch(rf"LLM_(\w+)_{what}", variable))
-            if canonical(match[1]) == name
+            if (match := VARIABLE.fullmatch(variable)) and canonical(match[1]) == name
         ] + (["OPENAI_API_KEY"] if name == OPENAI and not self.locked("OPENAI_API_KEY") else [])
 
     def _check_new(self, name: str) -> None:

@@ -1,18 +1,12 @@
 """Layers of NAME=value pairs, and their conversion to types."""
 
-import codecs
-import io
 import math
-import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from dotenv.parser import parse_stream
-
 from lyra.errors import ConfigError
+from lyra.settings.envfile import parse_env, read_env_text
 
-MAX_ENV_FILE_BYTES = 1_000_000
-_QUOTED_PATH = re.compile(r'"[A-Za-z]:\\(?!\\)[^"\n]*"')
 _FLAGS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(
     ("0", "false", "no", "off"), False
 )
@@ -70,45 +64,3 @@ class Variables:
 
 def _filled(values: Mapping[str, str]) -> dict[str, str]:
     return {name: value.strip() for name, value in sorted(values.items()) if value.strip()}
-
-
-def read_env_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_ENV_FILE_BYTES + 1)
-    except OSError as error:
-        raise ConfigError(f"Cannot read the env file {path}: {error.strerror}.") from None
-    if len(raw) > MAX_ENV_FILE_BYTES:
-        raise ConfigError(f"{path} is over {MAX_ENV_FILE_BYTES:,} bytes; is it an env file?")
-
-    # Ctrl-Z ends files from some DOS tools.
-    return re.sub(r"\r\n?", "\n", _decode(raw)).rstrip("\x1a")
-
-
-def parse_env(text: str, path: Path) -> dict[str, str]:
-    # "Copy as path" quotes a Windows path, whose backslashes would be read as escapes.
-    text = _QUOTED_PATH.sub(lambda path: path[0].replace("\\", "\\\\"), text)
-    values = {}
-    for binding in parse_stream(io.StringIO(text)):
-        if binding.error or (binding.key and binding.value is None):
-            source = binding.original.string
-            line = binding.original.line + source[: -len(source.lstrip())].count("\n")
-            # The line itself is not quoted: it may hold a key.
-            raise ConfigError(f"{path}, line {line}: expected NAME=value, with quotes closed.")
-        if binding.key and binding.value is not None:
-            values[binding.key] = binding.value
-    return values
-
-
-def _decode(raw: bytes) -> str:
-    """Text as editors and shells save it; PowerShell's `>` writes UTF-16."""
-    if raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return raw.decode("utf-32", errors="replace")
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16", errors="replace")
-    if b"\0" in raw[:2]:
-        return raw.decode("utf-16-le" if raw[0] else "utf-16-be", errors="replace")
-    try:
-        return raw.decode("utf-8").replace("\ufeff", "")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", errors="replace")

@@ -17,6 +17,7 @@ from lyra.language.cues import cue
 from lyra.language.dates import When
 from lyra.language.kinds import answers
 from lyra.language.talk import agenda as commands
+from lyra.language.talk.politeness import bare
 from lyra.language.text.terms import terms
 from lyra.store import questions, receipts
 from lyra.store.schema import inbox as items
@@ -74,7 +75,7 @@ def obeyed(acts: Acts, every: list[Reminder]) -> bool:
         # "Actually, 4pm", straight after one was set.
         when = commands.only_a_time(heard.text, heard.at)
         it = when and not when.past and "?" not in heard.text and just_changed(acts, every, 1)
-        if when and it and (not it[0].due or commands.bare(heard.text) != heard.text.strip(" .!")):
+        if when and it and (not it[0].due or bare(heard.text) != heard.text.strip(" .!")):
             acts.move(it[0], when)
             return True
         return False
@@ -112,7 +113,7 @@ def obeyed(acts: Acts, every: list[Reminder]) -> bool:
 
 def _what(acts: Acts, stored: Any, embed: Embed | None) -> bool:
     heard = acts.heard
-    text = commands.bare(heard.text)
+    text = bare(heard.text)
     if _DROPS_IT.search(heard.text.strip()) and len(heard.text.split()) < 4:
         acts.remarks.append(Saying("All right, no reminder."))
         return True

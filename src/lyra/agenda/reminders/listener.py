@@ -19,7 +19,9 @@ from lyra.hearing import Heard, Outcome
 from lyra.language.claims import Embed
 from lyra.language.closing import touches
 from lyra.language.commitments import notice
+from lyra.language.kinds.promises import claims_a_reminder
 from lyra.language.talk import agenda as commands
+from lyra.language.talk.politeness import LONGEST
 from lyra.store import Store, receipts
 
 NOT_SET = 'Correction: no reminder was set. To set one, say "remind me to …" and when.'
@@ -74,7 +76,7 @@ class ReminderListener:
         if acts.done:  # their words are in the receipts
             done = Saying.joined([*(replace(d, text="") for d in acts.done), remarks])
             return (done or remarks).as_aside()
-        if remarks.text and len(heard.text) <= commands.LONGEST and commitments:
+        if remarks.text and len(heard.text) <= LONGEST and commitments:
             return remarks.as_reply()  # a bare "set a reminder": there is nothing else to say
         return replace(remarks.as_aside(), review=partial(_corrected, heard, every))
 
@@ -89,7 +91,7 @@ class ReminderListener:
             return shown
         if notice(heard.text, heard.at, self._embed()).wants_reminder:
             return Outcome(aside=OFF_THE_RECORD)
-        return Outcome(review=lambda reply: commands.claims_a_reminder(reply) and OFF_THE_RECORD)
+        return Outcome(review=lambda reply: claims_a_reminder(reply) and OFF_THE_RECORD)
 
     def _show(self, heard: Heard) -> Outcome | None:
         look = None if heard.answered else commands.look(heard.text, heard.at)
@@ -121,7 +123,7 @@ def _again(heard: Heard, given: list[receipts.Receipt]) -> Outcome | None:
 
 def _corrected(heard: Heard, every: list[Reminder], reply: str) -> str | None:
     """She may truly speak of one that was set earlier."""
-    claim = commands.claims_a_reminder(reply)
+    claim = claims_a_reminder(reply)
     if not claim or touches(f"{claim} {heard.text}", [reminder.text for reminder in every], None):
         return None
     return NOT_SET

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from lyra.agenda.reminders import repeats
 from lyra.agenda.reminders.shapes import Reminder
 from lyra.clock import localize
-from lyra.language.periods import WEEKDAYS
+from lyra.language.dates.words import WEEKDAYS
 from lyra.language.text.clean import one_line
 
 _UNITS = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}

@@ -93,6 +93,14 @@ _POINTS_BACK = _cue(
     r"^\W*(?:and|but|so|what about|how about)\b"
     r"|\b(?:it|its|that|this|there|then|he|him|his|she|her|they|them|their|those|one)\b"
 )
+_TALK = r"(?:conversation|chat|talk|discussion|session|thread)"
+_RECAP = re.compile(
+    r"\b(?:summari[sz]e|summary|recap|sum up|tl;?dr)\b(?: \w+){0,3}? "
+    rf"(?:(?:our|this|the) (?:\w+ )?{_TALK}|(?:what|everything|all) (?:that )?we|so far)\b"
+    r"|^\W*(?:(?:please|can you|could you|give me|a|quick) ){0,5}recap(?:,? please)?\W*$"
+    r"|\bwhat (?:have|did) we (?:\w+ )?(?:talk\w*|discuss\w*|cover\w*)(?: about)?(?: so far)?\W*$",
+    re.IGNORECASE,
+)
 
 
 def asks_about_own_life(text: str) -> bool:
@@ -154,3 +162,8 @@ def about_the_past(text: str) -> bool:
 def points_back(text: str) -> bool:
     """It has a word that may stand for something said before."""
     return bool(_POINTS_BACK.search(text))
+
+
+def asks_for_recap(text: str) -> bool:
+    """Of this conversation, and not of a text that comes with the message."""
+    return len(text) < 500 and bool(_RECAP.search(" ".join(text.split())))

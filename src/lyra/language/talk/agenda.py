@@ -8,19 +8,11 @@ from typing import Literal
 
 from lyra.language.cues import blank, cue, plain
 from lyra.language.dates import When, dates
+from lyra.language.dates.words import MONTHS
 from lyra.language.periods import periods
+from lyra.language.talk.politeness import LONGEST, bare
 from lyra.language.text.terms import terms
 
-LONGEST = 160
-_LEAD = re.compile(
-    r"(?:(?:hey|hi|oh|ok|okay|so|and|also|just|wait|sorry|actually|please|pls|lyra|no|hm+|um+|yes"
-    r"|yeah|thanks|ugh|ah|(?:can|could|would|will) (?:you|u|we)|let'?s|better|good morning)"
-    r"[ ,.!:]+){0,5}",
-    re.I,
-)
-_TAIL = re.compile(
-    r"(?:[ ,]+(?:please|pls|thanks|thank you|lyra|instead|then|for me)|[ .!?]){0,8}$", re.I
-)
 _LISTS = (
     r"(?:reminders?(?: list)?|to.?dos?(?: list)?|tasks|agenda|schedule|calendar|diary|plate|plans)"
 )
@@ -91,20 +83,11 @@ _EVERY = re.compile(r"(?:all (?:of )?(?:my |the )?|my )reminders|every reminder"
 _LOOSE = re.compile(
     r"(?:delete|remove|drop|clear|stop) |(?:change|switch|shift|bump) .* \d+$", re.I
 )
-_CLAIMS = cue(
-    r"i(?:'ll| will|'m going to| am going to)(?: \w+ly| be sure to| make sure to)?"
-    r" (?:remind|ping|nudge|notify|alert|send you a reminder|set (?:up )?(?:a|the|that) reminder)"
-    r"|i(?:'ve| have)?(?: just| now| gone ahead and)? (?:set|created|scheduled|added|made)(?: up)?"
-    r" (?:you )?(?:an?|the|your|that)(?: \w+)? (?:reminder|alarm)"
-    r"|(?<!no )(?:reminder|alarm)(?: is|'s| has been| was)?(?: now)? (?:set|created|scheduled"
-    r"|added)|(?:added|put) (?:it|that|this) (?:to|in|on) your (?:calendar|reminders|agenda"
-    r"|schedule)|you(?:'ll| will) (?:get|receive) a reminder|consider yourself reminded"
-)
 _AHEAD = cue(
     r"(?:remind|ping|nudge|tell|warn) me (?:about it )?((?:\w+ ){1,4}?)(?:before(?:hand)?|earlier"
     r"|ahead|in advance)(?= *(?:[.,!?]|$|please|that|it\b))"
 )
-_OFFER = cue(r"if|whether|want|would|should|shall|once|not|never")
+
 Act = Literal["snooze", "move", "done", "cancelled"]
 
 
@@ -124,13 +107,6 @@ class Change:
     by: timedelta | None = None  # in place of `when`
     loose: bool = False  # as often said of files and settings
     every: bool = False  # "all my reminders"
-
-
-def bare(message: str) -> str:
-    """Without politeness and end marks; empty if it is too long to be a command."""
-    text = " ".join(plain(message).split()) if len(message) <= LONGEST else ""
-    lead = _LEAD.match(text)
-    return _TAIL.sub("", text[lead.end() if lead else 0 :])
 
 
 def look(message: str, now: datetime) -> Look | None:
@@ -212,14 +188,6 @@ def without_warning(message: str) -> str:
     return blank(message, *said.span()) if said else message
 
 
-def claims_a_reminder(reply: str) -> str | None:
-    """The sentence in which a model says that it has set one."""
-    for sentence in re.findall(r"[^.!?\n]+[.!?]?", plain(reply[:20_000])):
-        if _CLAIMS.search(sentence) and "?" not in sentence and not _OFFER.search(sentence):
-            return str(sentence)
-    return None
-
-
 def _days(words: str, now: datetime) -> tuple[date, date] | None:
     today = now.date()
     words = re.sub(r"^(?:(?:for|on|in|over|during|the) )*", "", words.strip().lower())
@@ -230,8 +198,8 @@ def _days(words: str, now: datetime) -> tuple[date, date] | None:
     if re.fullmatch(r"(?:(?:this|next) )?(?:week|weekend|month)", words):
         [period] = periods(words if " " in words else f"this {words}", today)
         return max(period.first, today), period.last
-    if words in (names := [name.lower() for name in calendar.month_name[1:]]):
-        month = names.index(words) + 1
+    if words in MONTHS:
+        month = MONTHS.index(words) + 1
         first = date(today.year + (month < today.month), month, 1)
         return max(first, today), first.replace(day=calendar.monthrange(first.year, month)[1])
     when = only_a_time(words, now)

@@ -8,7 +8,7 @@ from typing import Literal
 from lyra.language.cues import cue, plain
 from lyra.language.talk import ledgers as ledger_talk
 from lyra.language.talk import modes as mode_talk
-from lyra.language.talk.agenda import bare
+from lyra.language.talk.politeness import bare
 
 Kind = Literal["buy-in", "rebuy", "top-up", "cash-out", "bust"]
 LONGEST = 400

@@ -9,7 +9,7 @@ from typing import Literal
 from lyra.language import figures
 from lyra.language.cues import cue
 from lyra.language.periods import periods
-from lyra.language.talk.agenda import LONGEST, bare
+from lyra.language.talk.politeness import LONGEST, bare
 
 Measure = Literal["total", "average", "count", "min", "max"]
 AMOUNT = (

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from lyra.language.talk.agenda import LONGEST, bare
+from lyra.language.talk.politeness import LONGEST, bare
 
 NAME = r"[^\W\d_](?:[^\W_]|-)*"
 _MODE = rf"(?:the |my )?(?P<name>{NAME}) mode(?: now| again)?"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from lyra.language.cues import cue, plain
-from lyra.language.talk.agenda import bare
+from lyra.language.talk.politeness import bare
 
 Act = Literal["make", "append", "save", "list", "show", "delete"]
 WHOLE_CHAT = -1

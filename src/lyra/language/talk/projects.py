@@ -6,7 +6,7 @@ from typing import Literal
 
 from lyra.language.cues import cue
 from lyra.language.frames import sincere
-from lyra.language.talk.agenda import bare
+from lyra.language.talk.politeness import bare
 from lyra.language.text.terms import terms
 
 Act = Literal["start", "task", "resume", "list", "status", "alias", "rename", "adopt", "seal"]

@@ -1,4 +1,4 @@
-"""Making text from outside safe to store."""
+"""Tidying text from outside, so that it can be stored, shown or parsed."""
 
 import re
 

@@ -31,19 +31,6 @@ _WORTH = {
     Trait.SECOND_PERSON: -0.4,
     Trait.ONLY_ASKS: -0.3,
 }
-_TALK = r"(?:conversation|chat|talk|discussion|session|thread)"
-_RECAP = re.compile(
-    r"\b(?:summari[sz]e|summary|recap|sum up|tl;?dr)\b(?: \w+){0,3}? "
-    rf"(?:(?:our|this|the) (?:\w+ )?{_TALK}|(?:what|everything|all) (?:that )?we|so far)\b"
-    r"|^\W*(?:(?:please|can you|could you|give me|a|quick) ){0,5}recap(?:,? please)?\W*$"
-    r"|\bwhat (?:have|did) we (?:\w+ )?(?:talk\w*|discuss\w*|cover\w*)(?: about)?(?: so far)?\W*$",
-    re.IGNORECASE,
-)
-
-
-def asks_for_recap(text: str) -> bool:
-    """Of this conversation, and not of a text that comes with the message."""
-    return len(text) < 500 and bool(_RECAP.search(" ".join(text.split())))
 
 
 def sentences(text: str) -> list[str]:

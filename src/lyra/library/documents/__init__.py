@@ -11,6 +11,7 @@ from lyra.library.shapes import Document, File
 
 MAX_FILE_BYTES, MAX_TEXT_BYTES = 300_000_000, 50_000_000
 UNKNOWN = "it is not a format that Lyra reads"
+OTHER_JSON = "it is JSON, but no export that Lyra knows"
 _HEAD = 4096
 _HTML = (".html", ".htm", ".xhtml")
 _MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".mdx")
@@ -40,7 +41,7 @@ def _read(file: File, suffix: str) -> Reading:
     if text.is_binary(head):
         raise InvalidInput("it is damaged" if suffix in _PACKED else UNKNOWN)
     if suffix in (".json", ".jsonl", ".ndjson"):
-        raise InvalidInput("it is JSON, but no export that Lyra knows")
+        raise InvalidInput(OTHER_JSON)
     is_html = suffix in _HTML or html.begins(head)
     unnamed = not suffix[1:2].isalpha() or " " in suffix  # "notes.2023", "Dr. Who"
     if not (is_html or unnamed or suffix in (*_MARKDOWN, *_TEXT, *_PACKED)):
@@ -50,7 +51,7 @@ def _read(file: File, suffix: str) -> Reading:
         return html.read(data)
     content = text.decoded(data)
     if _is_json(content):
-        raise InvalidInput("it is JSON, but no export that Lyra knows")
+        raise InvalidInput(OTHER_JSON)
     if suffix in _MARKDOWN or content.lstrip().startswith("# "):
         return markdown.read(content)
     return text.read(content)

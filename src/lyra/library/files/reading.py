@@ -1,4 +1,4 @@
-"""From a path to all that it holds."""
+"""From one file to the chats or the document that it holds."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,12 @@ def read_file(file: File, tz: str) -> Iterator[Read]:
     """What was read before a file turned out to be broken is kept."""
     try:
         yield from read_chats(file, tz) or [read_document(file)]
-    except InvalidInput as error:
-        yield Skipped(file.source, str(error))
-    except OSError as error:
-        yield Skipped(file.source, f"it cannot be read ({error.strerror or type(error).__name__})")
+    except (InvalidInput, OSError) as error:
+        yield Skipped(file.source, reason_of(error))
+
+
+def reason_of(error: Exception) -> str:
+    """Why a file was skipped."""
+    if isinstance(error, OSError):
+        return f"it cannot be read ({error.strerror or type(error).__name__})"
+    return str(error)

@@ -12,6 +12,7 @@ from lyra.errors import InvalidInput
 from lyra.library.chats import is_account_export
 from lyra.library.files.archives import MAX_DEPTH, TOO_DEEP, Allowance, Archives, Refused, is_zip
 from lyra.library.files.byproducts import without_byproducts
+from lyra.library.files.reading import reason_of
 from lyra.library.shapes import File, Skipped
 
 Found = list[File | Skipped]
@@ -30,7 +31,7 @@ def walk(path: Path, name: str | None = None) -> Iterator[Sequence[File | Skippe
                 file = _file(path, name or str(path), None)
                 found = _with_categories(_unpacked(file, archives), file)
         except (InvalidInput, OSError) as error:
-            raise InvalidInput(f"Nothing was imported: {_reason(error)}.") from error
+            raise InvalidInput(f"Nothing was imported: {reason_of(error)}.") from error
         yield without_byproducts(found)
 
 
@@ -53,7 +54,7 @@ def _folder(root: Path, archives: Archives) -> Found:
                 entered.add(real)
                 waiting += _inside(path)
         except (InvalidInput, OSError) as error:
-            found.append(Skipped(str(path), _reason(error)))
+            found.append(Skipped(str(path), reason_of(error)))
     return found
 
 
@@ -102,7 +103,7 @@ def _unpacked(
         except Refused:
             raise
         except (InvalidInput, OSError) as error:
-            found.append(Skipped(source, _reason(error)))
+            found.append(Skipped(source, reason_of(error)))
     return found
 
 
@@ -133,9 +134,3 @@ def _folders(archive: File, file: File) -> tuple[str, ...]:
 
 def _below(archive: File, source: str) -> list[str]:
     return source[len(archive.source) + 1 :].split("/")
-
-
-def _reason(error: Exception) -> str:
-    if isinstance(error, OSError):
-        return f"it cannot be read ({error.strerror or type(error).__name__})"
-    return str(error)

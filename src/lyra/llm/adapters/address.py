@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
-OPENAI_HOST = "api.openai.com"
+from lyra.settings.backends import OPENAI_HOST
+
 OLLAMA_PORT = 11434
 _HOSTS = {OPENAI_HOST: "openai", "api.anthropic.com": "anthropic", "ollama.com": "ollama"}
 _ROUTES = {

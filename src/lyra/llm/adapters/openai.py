@@ -6,7 +6,7 @@ from contextlib import aclosing
 from typing import Any
 
 from lyra.llm.adapters.adapter import Adapter, Model, chosen, named_as_thinker
-from lyra.llm.adapters.address import OPENAI_HOST, Address
+from lyra.llm.adapters.address import Address
 from lyra.llm.adapters.completions import read_reply, write_message, write_tool
 from lyra.llm.adapters.failures import Rejection, unsupported
 from lyra.llm.adapters.http import EMBED_SECONDS, Http, SlowAnswer
@@ -14,6 +14,7 @@ from lyra.llm.adapters.shaping import Systems, fold, schema_in_words
 from lyra.llm.adapters.values import count, dig, objects, vectors
 from lyra.llm.protocol import Event, Prompt
 from lyra.settings import BackendSettings
+from lyra.settings.backends import OPENAI_HOST, OPENAI_MODEL
 
 OPENAI_CONTEXT = 128_000
 OPENAI_STOPS = 4
@@ -42,7 +43,7 @@ class OpenAI(Adapter):
     async def describe(self) -> Model:
         name = self.settings.model or ""
         if self._official:
-            return Model(name or "gpt-4o-mini", OPENAI_CONTEXT)
+            return Model(name or OPENAI_MODEL, OPENAI_CONTEXT)
         entry = {} if name and self.settings.context else await self.listing()
         name = name or str(entry.get("id") or "")
         sizes = [*map(entry.get, _CONTEXT_FIELDS), dig(entry, "meta", "n_ctx")]

@@ -15,6 +15,7 @@ from lyra.llm.adapters.openai import OpenAI
 from lyra.llm.adapters.shaping import calls_as_text
 from lyra.llm.adapters.values import MALFORMED, dig, well_formed
 from lyra.llm.protocol import (
+    SMALL_PARAMETERS,
     BackendError,
     ContextOverflow,
     Event,
@@ -30,7 +31,6 @@ from lyra.settings import BackendSettings
 
 LOCAL_CONTEXT = 4096
 CLOUD_CONTEXT = 32_768
-SMALL_PARAMETERS = 2_900_000_000
 EMBED_BATCH = 128
 MAX_LISTED = 1000
 _ADAPTERS: dict[str, type[Adapter]] = {

@@ -7,10 +7,18 @@ from pathlib import Path
 import anyio
 
 from lyra.llm.adapters import connect
-from lyra.llm.embedded.choice import SMALL_PARAMETERS
 from lyra.llm.embedded.process import Serving
 from lyra.llm.embedded.supervisor import Supervise, Supervisor
-from lyra.llm.protocol import Backend, BackendError, Event, Limits, Prompt, Status, Unsupported
+from lyra.llm.protocol import (
+    SMALL_PARAMETERS,
+    Backend,
+    BackendError,
+    Event,
+    Limits,
+    Prompt,
+    Status,
+    Unsupported,
+)
 from lyra.settings import EMBEDDED, BackendSettings
 
 DOWNLOAD_PATIENCE_SECONDS = 3.0

@@ -12,7 +12,6 @@ DOWNLOAD_BYTES = {STARTER: 724_000_000, LARGE: 2_500_000_000}
 LARGE_CORES = 4
 # Firmware and built-in graphics keep up to 2 GiB of a "16 GB" machine from the system.
 LARGE_MEMORY = 14 * 2**30
-SMALL_PARAMETERS = 2_900_000_000
 
 CHOOSE_ANOTHER = (
     "To choose another model, set LYRA_EMBEDDED_MODEL to a hub name or a GGUF file, "

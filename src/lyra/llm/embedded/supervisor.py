@@ -14,7 +14,7 @@ from lyra.llm import hub
 from lyra.llm.embedded import choice
 from lyra.llm.embedded.process import LaunchError, Process, Serving
 from lyra.llm.embedded.source import Source
-from lyra.llm.protocol import Status
+from lyra.llm.protocol import SMALL_PARAMETERS, Status
 
 log = logging.getLogger("lyra.llm.embedded")
 
@@ -133,7 +133,7 @@ class Supervisor:
             process = self._process = Process()
         try:
             serving = process.load(path, threads)
-            small = serving.parameters < choice.SMALL_PARAMETERS
+            small = serving.parameters < SMALL_PARAMETERS
             self._enter("ready", self._status("ok", f"Running {self._label}.", small), serving)
             while process.alive() and not self._stop.wait(WATCH_SECONDS):
                 pass

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, LiteralString
 from lyra.errors import LyraError
 from lyra.memory.mirror.picture import Picture
 from lyra.settings.neo4j import Neo4jSettings
+from lyra.store.batches import batches
 
 if TYPE_CHECKING:
     from neo4j import AsyncSession
@@ -63,8 +64,8 @@ class Link:
         await self._each(_PUT_EDGES, mark, [e for i, e in picture.edges.items() if i not in kept])
 
     async def _each(self, statement: LiteralString, mark: str, rows: Sequence[object]) -> None:
-        for start in range(0, len(rows), BATCH):
-            await self._run(statement, lyra=mark, rows=rows[start : start + BATCH])
+        for some in batches(rows, BATCH):
+            await self._run(statement, lyra=mark, rows=some)
 
     async def _run(self, statement: LiteralString, **parameters: Any) -> list[Any]:
         async with asyncio.timeout(STATEMENT_SECONDS):

@@ -10,8 +10,10 @@ from sqlalchemy import Connection, func, select
 from lyra.language.text.gist import READ_CHARS
 from lyra.memory import sessions
 from lyra.memory.journal import SPOKEN
+from lyra.memory.marks import silenced
 from lyra.store.accounts import Account
-from lyra.store.schema import marks, messages, statements
+from lyra.store.batches import batches
+from lyra.store.schema import messages
 
 
 class Line(NamedTuple):
@@ -47,9 +49,7 @@ def read(db: Connection, account: Account, session_id: str) -> Talk | None:
     session = sessions.find(db, account, session_id)
     if session is None:
         return None
-    marked = select(marks.c.ref).where(marks.c.account_id == account.id, marks.c.mark == "muted")
-    sources = select(statements.c.message_id).where(statements.c.fact_id.in_(marked))
-    muted = {*db.scalars(marked), *db.scalars(sources)} - {None}
+    muted = silenced(db, account)
     here = messages.c
     rows = db.execute(
         select(here.parent_id, *(here[name] for name in Line._fields))
@@ -68,8 +68,8 @@ def read(db: Connection, account: Account, session_id: str) -> Talk | None:
 def words(db: Connection, lines: Sequence[Line]) -> dict[Line, str]:
     """The start of each one's text, in order."""
     found: dict[str, str] = {}
-    for start in range(0, len(lines), 1000):
-        these = messages.c.id.in_([line.id for line in lines[start : start + 1000]])
+    for some in batches((line.id for line in lines), 1000):
+        these = messages.c.id.in_(some)
         query = select(messages.c.id, func.substr(messages.c.content, 1, READ_CHARS)).where(these)
         found |= {row[0]: row[1] for row in db.execute(query)}
     return {line: found.get(line.id, "") for line in lines}

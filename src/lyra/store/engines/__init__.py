@@ -1,1 +1,1 @@
-"""One module for each database engine. Nothing else in Lyra asks which one is in use."""
+"""All that differs between SQLite and PostgreSQL. Nothing else asks which one is in use."""

@@ -65,10 +65,8 @@ def remove(db: Connection, account_id: int, refs: Any) -> None:
 
 
 def ids_of(db: Connection, refs: Collection[str]) -> list[int]:
-    asked, found = list(refs), list[int]()
-    for start in range(0, len(asked), 5000):
-        found += db.scalars(select(items.c.id).where(items.c.ref.in_(asked[start : start + 5000])))
-    return found
+    ids = select(items.c.id)
+    return [id_ for some in batches(refs) for id_ in db.scalars(ids.where(items.c.ref.in_(some)))]
 
 
 def first_slices(db: Connection, refs: Collection[str]) -> list[Item]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from lyra.language.text.gist import asks_for_recap
+from lyra.language.kinds.questions import asks_for_recap
 from lyra.language.text.tokens import shorten
 from lyra.llm.protocol import Limits, Message
 from lyra.memory.journal import SPOKEN, Entry
