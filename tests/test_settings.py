@@ -218,3 +218,9 @@ def test_printing_settings_shows_no_secret():
     )
     assert "PRIMARY" in repr(settings)
     assert "hunter2" not in repr(settings)
+
+
+@pytest.mark.parametrize("name", ["LYRA_HOME", "LYRA_CACHE", "LYRA_BACKUP_DIR"])
+def test_a_tilde_that_names_no_user_is_explained(name):
+    with pytest.raises(ConfigError, match=f"{name}.*~/"):
+        load(**{name: "~no-such-user/lyra"})

@@ -14,6 +14,7 @@ TODAY = date(2026, 3, 10)  # a Tuesday
     [
         ("yesterday", "2026-03-09", "2026-03-09"),
         ("the day before yesterday", "2026-03-08", "2026-03-08"),
+        ("the day after tomorrow", "2026-03-12", "2026-03-12"),
         ("last Tuesday", "2026-03-03", "2026-03-03"),
         ("on Friday", "2026-03-06", "2026-03-06"),
         ("next Friday", "2026-03-13", "2026-03-13"),
@@ -25,6 +26,7 @@ TODAY = date(2026, 3, 10)  # a Tuesday
         ("in May", "2025-05-01", "2025-05-31"),
         ("last spring", "2025-03-01", "2025-05-31"),
         ("on the 3rd of March", "2026-03-03", "2026-03-03"),
+        ("Feb 29", "2024-02-29", "2024-02-29"),
         ("Dec 24", "2025-12-24", "2025-12-24"),
         ("7 May, 2023", "2023-05-07", "2023-05-07"),
         ("October 2023", "2023-10-01", "2023-10-31"),
@@ -35,6 +37,14 @@ TODAY = date(2026, 3, 10)  # a Tuesday
 def test_a_period_is_read(text, first, last):
     [found] = periods(f"what did I say {text}?", TODAY)
     assert (str(found.first), str(found.last)) == (first, last)
+
+
+@pytest.mark.parametrize(
+    ("today", "year"), [("2026-12-05", 2026), ("2027-02-28", 2026), ("2027-10-01", 2027)]
+)
+def test_this_winter_runs_over_the_new_year(today, year):
+    [found] = periods("this winter", date.fromisoformat(today))
+    assert found.first == date(year, 12, 1)
 
 
 @pytest.mark.parametrize("text", ["I may march", "my last day", "31 June", "code 2019", "a spring"])

@@ -1,6 +1,7 @@
 """Stretches of days that a text speaks of: "last Tuesday", "in May 2023", "two weeks ago"."""
 
 import re
+from calendar import isleap
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -62,9 +63,11 @@ def _count(word: str) -> int:
 
 def _a_date(said: dict[str, str], today: date) -> Span:
     month = int(said["month"]) if said["month"].isdigit() else _month_number(said["month"])
-    day = date(int(said["year"] or today.year), month, int(said["day"]))
-    if not said["year"] and day > today:
-        day -= relativedelta(years=1)
+    number = int(said["day"])
+    year = int(said["year"] or today.year - ((month, number) > (today.month, today.day)))
+    while not said["year"] and (month, number) == (2, 29) and not isleap(year):
+        year -= 1
+    day = date(year, month, number)
     return day, day
 
 
@@ -73,7 +76,9 @@ def _yearly(month: int, length: int, said: dict[str, str], today: date) -> Span:
     first, which = date(int(said["year"] or today.year), month, 1), said.get("which", "")
     if not said["year"] and which == "next":
         first += relativedelta(years=first <= today)
-    elif not said["year"] and which != "this":
+    elif not said["year"] and which == "this":  # in January, winter began the year before
+        first -= relativedelta(years=today.month < month + length - 12)
+    elif not said["year"]:
         while (_months(first, length)[1] if which in ("last", "past") else first) > today:
             first -= relativedelta(years=1)
     return _months(first, length)
@@ -157,6 +162,7 @@ _READERS = [
         (_A_DAY, rf"(?:{_WHICH} )?(?P<weekday>{'|'.join(WEEKDAYS)})\b", _a_weekday),
         (_A_UNIT, rf"{_WHICH} {_UNIT}\b(?! of)", _a_unit),
         (_A_DAY, r"(?:the )?day before yesterday\b", _days(-2, -2)),
+        (_A_DAY, r"(?:the )?day after tomorrow\b", _days(2, 2)),
         (_A_DAY, r"yesterday\b|last night\b", _days(-1, -1)),
         (_A_DAY, r"today\b|tonight\b|this (?:morning|afternoon|evening)\b", _days(0, 0)),
         (_A_DAY, r"tomorrow\b", _days(1, 1)),

@@ -81,8 +81,8 @@ def load_settings(
     variables = Variables(environ)
     if env_file:
         variables.add_file(env_file)
-    home = _folder(home or variables.text("LYRA_HOME") or platformdirs.user_data_dir("lyra", False))
-    return Origin(home, variables).load()
+    given = home or variables.text("LYRA_HOME") or platformdirs.user_data_dir("lyra", False)
+    return Origin(_expanded("LYRA_HOME", given).absolute(), variables).load()
 
 
 def _read(variables: Variables, origin: Origin, seen: Stamp) -> Settings:
@@ -101,7 +101,7 @@ def _read(variables: Variables, origin: Origin, seen: Stamp) -> Settings:
         origin=origin,
         stamp=seen,
         home=origin.home,
-        cache=_folder(variables.text("LYRA_CACHE") or platformdirs.user_cache_dir("lyra", False)),
+        cache=_cache(variables),
         tz=_zone(variables),
         database_url=read_database_url(variables),
         backends=backends,
@@ -124,14 +124,26 @@ def _read(variables: Variables, origin: Origin, seen: Stamp) -> Settings:
     )
 
 
-def _folder(path: str | Path) -> Path:
-    return Path(path).expanduser().absolute()
+def _expanded(variable: str, path: str | Path) -> Path:
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:
+        raise ConfigError(
+            f"{variable} starts with ~, but there is no such home folder. Write ~/ or a full path."
+        ) from None
+
+
+def _cache(variables: Variables) -> Path:
+    given = variables.text("LYRA_CACHE") or platformdirs.user_cache_dir("lyra", False)
+    return _expanded("LYRA_CACHE", given).absolute()
 
 
 def _backup_dir(variables: Variables, home: Path) -> Path | None:
     """A relative path counts from the home, since a service has no current folder to speak of."""
     given = variables.text("LYRA_BACKUP_DIR") or "backups"
-    return None if given.lower() in ("none", "off", "false") else home / Path(given).expanduser()
+    if given.lower() in ("none", "off", "false"):
+        return None
+    return home / _expanded("LYRA_BACKUP_DIR", given)
 
 
 def _urls(text: str) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """The commands of `lyra agenda` that are about calendars."""
 
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -120,7 +121,8 @@ def _read(source: str) -> str | bytes:
         is_address = b"://" in data[:12] and len(data.split()) == 1
         return data.decode(errors="replace") if is_address else data
     try:
-        with Path(source).expanduser().open("rb") as file:
+        path = Path(os.path.expanduser(source))  # noqa: PTH111  (Path's own raises for ~nobody)
+        with path.open("rb") as file:
             return file.read(MAX_BYTES + 1)
     except OSError as error:
         raise InvalidInput(

@@ -14,7 +14,8 @@ from lyra.language.talk.politeness import LONGEST, bare
 Measure = Literal["total", "average", "count", "min", "max"]
 AMOUNT = (
     rf"(?P<amount>(?:minus |negative |[-+−–])?(?:{figures.CURRENCY} ?)?[-+−]?[.,]?\d[\d.,]*"
-    rf"(?: \d{{3}}\b[\d.,]*)*(?:k\b)?(?: ?{figures.CURRENCY})?)(?: (?:dollars?|bucks|euros?|quid))?"
+    rf"(?: \d{{3}}\b[\d.,]*)*(?:k\b)?(?: ?{figures.CURRENCY}(?![a-z]))?)"
+    r"(?: (?:dollars?|bucks|euros?|quid))?"
 )
 _UNIT = re.compile(
     r"k?m|mi|miles?|kgs?|g|lbs?|pounds?|h|hrs?|hours?|mins?|minutes?|reps?|sets?|steps?|pages?"
@@ -228,9 +229,10 @@ def _head(message: str) -> tuple[str, str]:
 
 def amount_in(words: str) -> Decimal | None:
     words = re.sub(r"^(?:minus|negative) ", "-", words, flags=re.I).rstrip(".,")
-    read = figures.numbers(words.upper().removesuffix("K"))
+    words = re.sub(figures.CURRENCY, "", words, count=1, flags=re.I).strip().lower()
+    read = figures.numbers(words.removesuffix("k"))
     amount = read.get(".", read.get(","))  # the talk is English, so 1,200 is over a thousand
-    return amount * 1000 if amount and re.search(r"\dk$", words, re.I) else amount
+    return amount * 1000 if amount and words.endswith("k") else amount
 
 
 def _without_day(text: str, today: date) -> tuple[str, frozenset[date]]:

@@ -1,5 +1,6 @@
 """From the name of a model to a GGUF file on this disk."""
 
+import os
 import re
 import threading
 from collections.abc import Callable, Collection
@@ -114,7 +115,7 @@ class Source:
         return _whole(names).get("model.safetensors", [])
 
     def _file(self) -> Path:
-        path = Path(self.model).expanduser()
+        path = Path(os.path.expanduser(self.model))  # noqa: PTH111  (Path's own raises for ~nobody)
         if not path.is_file():
             raise ConfigError(
                 f"LYRA_EMBEDDED_MODEL ({self.model}) is neither a file nor a hub name "

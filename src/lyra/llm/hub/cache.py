@@ -87,7 +87,8 @@ def _user_cache() -> Path:
     # The hub's client reads these once, on import.
     caches = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
     home = os.environ.get("HF_HOME") or Path(caches, "huggingface")
-    return Path(os.environ.get("HF_HUB_CACHE") or Path(home, "hub")).expanduser()
+    hub = os.environ.get("HF_HUB_CACHE") or Path(home, "hub")
+    return Path(os.path.expanduser(hub))  # noqa: PTH111  (Path's own raises for ~nobody)
 
 
 def _is_filename(name: str) -> bool:
