@@ -51,6 +51,7 @@ def test_a_fact_is_the_part_that_tells_it(said, kept):
         "I have the optician on Tuesday at 2pm",
         "change the landlord to 2",
         "remind me to call my dentist",
+        "Next time we talk about Lisbon, remind me to book a hotel",
         "Chimeric antibodies are made by joining the genes of two species in a laboratory.",
     ],
 )

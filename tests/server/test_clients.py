@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from lyra.server import live
 from lyra.store import Store, schema
-from tests.support.calls import get, transcript, user
+from tests.support.calls import events, get, post, transcript, user
 from tests.support.model_server import Calls, Gate, Status
 
 PIXEL = "data:image/png;base64,iVBORw0KGgo="
@@ -287,3 +287,13 @@ def test_going_on_from_a_notice_answers_the_question(api, send, client, model):
     notice = client.chat.completions.create(model="lyra", messages=[user("u1")])
     send("u1", notice.choices[0].message.content, reply="a1")
     assert words(api, notice.session_id) == ["u1", "a1"]
+
+
+def test_an_answer_has_only_the_documented_fields_and_does_not_repeat_the_message(api):
+    asked = {"messages": [user("A long story about walruses")]}
+    whole = post(api, "/v1/chat/completions", **asked)
+    stream = api.client.post("/v1/chat/completions", json=asked | {"stream": True})
+    openais = {"id", "object", "created", "model", "choices", "usage"}
+    for answer in (whole, *events(stream)):
+        assert answer.keys() - openais == {"session_id", "turn_id"}
+    assert "walruses" not in stream.text

@@ -54,6 +54,7 @@ _SUPPOSES = cue(
 _UNSURE = cue(
     rf"{I} (?:\w+ )?(?:might|may|could)(?! ?n[o']t| never)|someday|some day|one day"
     r"|thinking (?:of|about) \w+ing|considering|tempted|not sure (?:if|whether)"
+    r"|^(?:the )?next time (?:i|we|you)"
 )
 _NEW_SUBJECT = re.compile(rf"{_OWN}|{ROLE}(?:'?s)? \w|(?-i:[A-Z]\w+ (?:is|has|\w+s) )", re.I)
 _OVER = cue(

@@ -62,7 +62,8 @@ async def chat_completions(body: Completion, http: Request, lyra: Lyra, account:
     else:
         live = Live(http, partial(_turn, lyra, account, body, http.headers, session_id))
         started = await live.started()
-        head |= {"id": f"chatcmpl-{started.turn_id}", **vars(started)}
+        ids = {"session_id": started.session_id, "turn_id": started.turn_id}
+        head |= {"id": f"chatcmpl-{started.turn_id}", **ids}
 
     if body.stream:
         usage = bool(body.stream_options and body.stream_options.include_usage)
