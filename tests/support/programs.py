@@ -34,9 +34,9 @@ def free_port():
 
 def wait_until(check, what, seconds=120):
     """The first true result of `check`. The deadline only catches hangs; it measures nothing."""
-    deadline = time.monotonic() + seconds
+    started = time.monotonic()
     while not (result := check()):
-        if time.monotonic() > deadline:
+        if (waited := time.monotonic() - started) > seconds:
             pytest.fail(f"Waited {seconds} s for {what() if callable(what) else what}")
-        time.sleep(0.02)
+        time.sleep(min(0.02 + waited / 20, 1))  # on a busy machine, asking starves the work
     return result
