@@ -9,7 +9,7 @@ from tests.docs.manual import PAGES, ROOT, anchors, links, rows, spans, tables, 
 # Files of the user's, or of other projects.
 NOT_OURS = re.compile(
     r"(chat|conversations|memories|move|voice)\.(html|json)|chatlogs/.*"
-    r"|(adapter|backups|converted|hub|uploads|\.tools|\.venv|\.venv/bin)/"
+    r"|(adapter|backups|converted|hub|uploads|voices|\.tools(/bin)?|\.venv|\.venv/bin)/"
 )
 
 
