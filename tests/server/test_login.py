@@ -184,3 +184,16 @@ def test_the_feed_has_a_secret_for_each_account_which_opens_nothing_else(api):
     assert api.client.get(f"/feed/{me.secret}.ics").status_code == 403
     renewed = post(me, "/api/agenda/feed/renew")["url"]
     assert [api.client.get(url).status_code for url in (mine, renewed, hers)] == [403, 200, 200]
+
+
+def test_a_read_only_token_sets_no_model_to_work(make_api, model):
+    api = make_api({"INTAKE_LLM": "PRIMARY"})
+    save(api, "My dog is called Biscuit", "A fine name.", id="1")
+    api.settle()
+    reader, before = Holder(api, token(api, read_only=True)), rows(api.app)
+    assert "Biscuit" in get(reader, "/debug/summary", session_id="1")["L30"]
+    assert model.requests == []
+    assert rows(api.app) == before
+    written = get(api, "/debug/summary", session_id="1", wait=120)
+    assert written["by_model"]
+    assert get(reader, "/debug/summary", session_id="1") == written

@@ -103,6 +103,9 @@ def test_off_the_record_stores_nothing_and_still_edits_and_sees_images(chat, ser
     parts = model.requests[-1]["messages"][-1]["content"]
     assert [part["type"] for part in parts].count("image_url") == 2
 
+    chat.button("Edit").click()
+    chat.page.get_by_label("New wording").fill("a secret")
+    assert "secret" not in chat.page.evaluate("JSON.stringify(sessionStorage)")
     model.script("Better.")
     edit(chat, "My knee is sore")
     expect(chat.replies).to_have_text(["Better."])
@@ -198,3 +201,20 @@ def test_a_long_chat_opens_in_part_also_at_a_quote(chat, server):
     chat.send("And now?")
     expect(chat.said.last).to_have_text("And now?")
     expect(chat.said.nth(-2)).to_have_text("Line 398")
+
+
+def test_an_edit_outlasts_a_reload_until_it_is_sent_or_cancelled(chat):
+    chat.say("Greet me")
+    wording = chat.page.get_by_label("New wording")
+    chat.button("Edit").click()
+    wording.fill("Greet my cat")
+    chat.page.reload()
+    expect(wording).to_have_value("Greet my cat")
+    chat.button("Cancel").click()
+    chat.page.reload()
+    expect(chat.said).to_have_text(["Greet me"])
+
+    edit(chat, "Greet my dog")
+    expect(chat.said).to_have_text(["Greet my dog"])
+    chat.button("Previous version").click()
+    expect(chat.said).to_have_text(["Greet me"])

@@ -13,7 +13,6 @@ from tests.ui.chat_page import PHONE
 
 TOKEN = re.compile(r"lyra_[0-9a-f]{64}$")
 OWN_CERTIFICATE = {"ignore_https_errors": True, "service_workers": "block"}
-VIEWS = ("today", "memory", "memory/graph", "projects", "notes", "ledgers", "library", "lyra")
 
 
 def log_in(chat, token):
@@ -169,12 +168,10 @@ def test_a_read_only_login_meets_no_error(make_api, visit):
 
     reader = visit(api)
     log_in(reader, take_token(owner, "Your new token"))
-    expect(reader.box).to_be_visible()
-    for view in (*VIEWS, "welcome", "settings/notifications"):
-        reader.go(view).reload()  # so that no heading of the view before is taken for this one
-        expect(reader.page.get_by_role("heading", level=1)).to_be_visible()
-        expect(reader.page.locator(".loading")).to_have_count(0)
+    expect(reader.page.get_by_role("note")).to_contain_text("Read-only")
+    reader.go("settings/notifications")
     expect(tabs(reader)).to_have_text(["Account", "Privacy"])
+    reader.audit()
     assert reader.problems == []
 
     reader.allow_failed_request("401")

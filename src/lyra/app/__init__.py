@@ -1,7 +1,7 @@
 """One Lyra: starting and stopping her. This package is the only place that wires things."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Collection
 from contextlib import asynccontextmanager, suppress
 from typing import Any, Self
 
@@ -17,6 +17,7 @@ from lyra.settings.watching import Watch
 from lyra.store import accounts
 from lyra.store.accounts import Account
 from lyra.turn.unrecorded.talks import Talks
+from lyra.voice import warning
 from lyra.voice.shelf import Shelf
 
 
@@ -92,6 +93,15 @@ class App(Parts):
             with suppress(PermissionError):  # Windows, while it is read; a sweep takes it later
                 path.unlink(missing_ok=True)
         Shelf(self.settings.home, account.id).clear()
+
+    def voice_warning(
+        self, account: Account, chats: Collection[str] = (), others: Collection[str] = ()
+    ) -> str:
+        """Ask before deleting these. Empty unless a trained voice has seen any. Blocking."""
+        if not Shelf(self.settings.home, account.id).names():
+            return ""
+        going = self.forgetting.preview_sessions(account, chats)
+        return warning.about(self.settings.home, account, {*others, *(thing.id for thing in going)})
 
     def health(self) -> dict[str, Any]:
         parts = {

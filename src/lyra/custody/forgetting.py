@@ -81,6 +81,11 @@ class Forgetting:
         with self._store.read() as db:
             return Planner(db, account, self._parts).forget(words, ids).found
 
+    def preview_sessions(self, account: Account, ids: Collection[str]) -> list[Found]:
+        """What deleting them would remove."""
+        with self._store.read() as db:
+            return Planner(db, account, self._parts).sessions(ids).found
+
     def report(self, account: Account, found: Sequence[Found], *, put_off: bool = False) -> Report:
         return Report(found, put_off, self._warn(account, {thing.id for thing in found}))
 

@@ -151,6 +151,16 @@ class Library:
 
         return ABANDONED if await asyncio.to_thread(work) else None
 
+    def contents(self, account: Account, import_id: str) -> tuple[list[str], set[str]]:
+        """The ids of its chats, and those of its passages and facts."""
+        its = sources.c.import_id == import_id
+        with self._store.read() as db:
+            records.get(db, account, import_id)
+            chats = [id_ for id_ in db.scalars(select(sources.c.session_id).where(its)) if id_]
+            others = set(db.scalars(select(passages.c.id).join(sources).where(its)))
+            others.update(db.scalars(select(statements.c.fact_id).filter_by(import_id=import_id)))
+        return chats, others
+
     def remove(self, account: Account, import_id: str) -> None:
         """With its chats and documents, and all that was made from them."""
         its = sources.c.import_id == import_id

@@ -25,6 +25,10 @@ class Ref(BaseModel):
     id: str
 
 
+class Deleted(Ref):
+    note: str = Field(description="Empty unless a trained voice has seen some of it")
+
+
 class Receipt(BaseModel):
     id: str
     kind: str

@@ -79,8 +79,9 @@ def import_(
             _show(_named(app, log), most=None)
         if remove:
             record = _named(app, remove)
+            note = app.voice_warning(app.owner, *app.library.contents(app.owner, record.id))
             app.library.remove(app.owner, record.id)
-            say(f"Removed {record.name}, and all that was made from it.")
+            say(f"Removed {record.name}, and all that was made from it. {note}".strip())
         if confirm or outdated:
             settle(app, confirm or (), outdated or ())
         ran: list[Import] = []

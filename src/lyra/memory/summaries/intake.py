@@ -62,7 +62,9 @@ class Intake:
         if shown.fold:
             self._jobs.add(db, account.id, JOB, _key(_FOR_PROMPT, shown.kept.covers))
 
-    async def overview(self, account: Account, session_id: str, wait: float) -> Overview:
+    async def overview(
+        self, account: Account, session_id: str, wait: float, *, may_ask: bool = True
+    ) -> Overview:
         """Every level. What a model has not written within `wait` seconds is extractive."""
 
         def ask(key: str) -> None:
@@ -70,7 +72,7 @@ class Intake:
                 self._jobs.add(db, account.id, JOB, key)
 
         found, key = await asyncio.to_thread(self._overview, account, session_id)
-        if found.complete or not self.settings.roles[Role.SUMMARIES]:
+        if found.complete or not (may_ask and self.settings.roles[Role.SUMMARIES]):
             return found
         await asyncio.to_thread(ask, key)
         with suppress(TimeoutError):

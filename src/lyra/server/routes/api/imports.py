@@ -16,7 +16,7 @@ from lyra.errors import Conflict, InvalidInput
 from lyra.language.text.clean import clean
 from lyra.library import gathering, records
 from lyra.server.access import Lyra, Who
-from lyra.server.shapes import Content, Limit, Name, Ref, Time, Zone
+from lyra.server.shapes import Content, Deleted, Limit, Name, Ref, Time, Zone
 from lyra.store.paging import cursor_after, decode_cursor
 from lyra.store.schema import imports
 
@@ -179,7 +179,8 @@ def get_import(import_id: str, lyra: Lyra, account: Who) -> Logged:
 
 
 @router.delete("/{import_id}")
-def remove_import(import_id: str, lyra: Lyra, account: Who) -> Ref:
+def remove_import(import_id: str, lyra: Lyra, account: Who) -> Deleted:
     """With its chats and documents, and all that was made from them."""
+    note = lyra.voice_warning(account, *lyra.library.contents(account, import_id))
     lyra.library.remove(account, import_id)
-    return Ref(id=import_id)
+    return Deleted(id=import_id, note=note)

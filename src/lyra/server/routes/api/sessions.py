@@ -11,7 +11,17 @@ from pydantic import BaseModel, Field
 from lyra.clock import localize
 from lyra.memory import journal, privacy, sessions
 from lyra.server.access import Lyra, Who
-from lyra.server.shapes import MAX_MESSAGES, Content, Name, Receipt, SessionId, Speaker, Time
+from lyra.server.shapes import (
+    MAX_MESSAGES,
+    Content,
+    Deleted,
+    Name,
+    Receipt,
+    Ref,
+    SessionId,
+    Speaker,
+    Time,
+)
 from lyra.store import receipts, traces
 from lyra.turn.recording import PastMessage
 
@@ -39,15 +49,11 @@ class Change(BaseModel):
     local_only: bool | None = None
 
 
-class SessionRef(BaseModel):
-    id: str
-
-
-class SavedSession(SessionRef):
+class SavedSession(Ref):
     dropped: int = Field(description="How many messages were copies of forgotten ones")
 
 
-class Summary(SessionRef):
+class Summary(Ref):
     title: str | None
     local_only: bool
     created_at: Time
@@ -138,7 +144,8 @@ def change_session(session_id: str, body: Change, lyra: Lyra, account: Who) -> S
 
 
 @router.delete("/{session_id:path}")
-def delete_session(session_id: str, lyra: Lyra, account: Who) -> SessionRef:
+def delete_session(session_id: str, lyra: Lyra, account: Who) -> Deleted:
     """Delete it, with all that was made from it."""
+    note = lyra.voice_warning(account, [session_id])
     lyra.forgetting.delete_session(account, session_id)
-    return SessionRef(id=session_id)
+    return Deleted(id=session_id, note=note)

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from lyra.memory import sessions
 from lyra.memory.summaries import buffer
-from lyra.server.access import Lyra, Who
+from lyra.server.access import Granted, Lyra, Who
 from lyra.server.shapes import SessionId, Time
 
 router = APIRouter(prefix="/debug", tags=["debug"])
@@ -71,11 +71,16 @@ def list_buffers(
 async def summarise(
     session_id: SessionId,
     lyra: Lyra,
-    account: Who,
+    grant: Granted,
     wait: Annotated[float, Query(ge=0, le=120, description="Seconds for a model")] = WAIT_SECONDS,
 ) -> Summaries:
-    """A session's summaries, from one line on the last exchange to the last thirty in full."""
-    found = await lyra.intake.overview(account, sessions.checked_id(session_id), wait)
+    """A session's summaries, from one line on the last exchange to the last thirty in full.
+
+    A read-only token sets no model to work, and gets what is written already.
+    """
+    found = await lyra.intake.overview(
+        grant.account, sessions.checked_id(session_id), wait, may_ask=not grant.read_only
+    )
     return Summaries(
         session_id=session_id,
         **{level: summary.text for level, summary in found.summaries.items()},

@@ -5,6 +5,7 @@ from fastapi import APIRouter
 from lyra.server.routes.page import (
     browsing,
     chat,
+    deleting,
     herself,
     notebook,
     nudges,
@@ -18,7 +19,7 @@ from lyra.server.routes.page import (
 
 router = APIRouter()
 for part in (
-    *(status, welcome, chat, transcript, session_search),
+    *(status, welcome, chat, transcript, session_search, deleting),
     *(browsing, nudges, today, notebook, herself, settings),
 ):
     router.include_router(part.router)

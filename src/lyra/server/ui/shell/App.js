@@ -5,6 +5,7 @@ import { html, useEffect } from "../lib/preact.js";
 import { route } from "../lib/route.js";
 import { status } from "../lib/status.js";
 import { useStore } from "../lib/store.js";
+import { visitor } from "../lib/visitor.js";
 import { drawer } from "./drawer.js";
 import { Sidebar } from "./Sidebar.js";
 import { VIEWS } from "./views.js";
@@ -21,7 +22,7 @@ export function App() {
   }, []);
 
   return html`
-    <div class="shell">
+    <div class="shell ${visitor.read_only ? "read-only" : ""}">
       <button class="skip" onClick=${() => document.querySelector("main").focus()}>Skip to content</button>
       <${Sidebar} view=${name} />
       <main tabindex="-1" inert=${drawer.open}>

@@ -17,7 +17,7 @@ export function Nudge({ item }) {
         <time class="hint" datetime=${item.at}>${formatWhen(item.at)}</time>
         <p dir="auto">${item.text}</p>
       </div>
-      <div class="choices">
+      <div data-writes class="choices">
         ${item.reminder_id && [button("Done", "done", "primary"), button("Snooze", "snooze")]}
         ${button("Dismiss", "dismiss", "quiet")}
       </div>

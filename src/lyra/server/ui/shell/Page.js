@@ -2,6 +2,7 @@ import { IconButton } from "../components/IconButton.js";
 import { nudges } from "../lib/nudges.js";
 import { html, useEffect } from "../lib/preact.js";
 import { useStore } from "../lib/store.js";
+import { visitor } from "../lib/visitor.js";
 import { drawer } from "./drawer.js";
 import { Nudges } from "./Nudges.js";
 
@@ -23,6 +24,7 @@ export function Page({ title, actions, tabs, wide, bare, undisturbed, children }
       <h1 dir="auto">${title}</h1>
       ${actions && html`<div class="row tight">${actions}</div>`}
     </header>
+    ${visitor.read_only && html`<p class="banner" role="note"><strong>Read-only.</strong> This login can look and search, but not chat or change anything.</p>`}
     ${tabs &&
     html`
       <nav class="tabs" aria-label="Sections">

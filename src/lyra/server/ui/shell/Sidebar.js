@@ -43,7 +43,7 @@ export function Sidebar({ view }) {
         <${IconButton} icon="close" label="Hide menu" class="phone-only" buttonRef=${close} onClick=${drawer.hide} />
       </div>
       <div class="nav-group">
-        <a class="nav-item new-chat" href=${chatLink(null)}><${Icon} name="plus" />New chat</a>
+        <a data-writes class="nav-item new-chat" href=${chatLink(null)}><${Icon} name="plus" />New chat</a>
         ${item("today", "calendar", "Today", { count: nudges.items.length })}
         ${item("memory", "memory", "Memory")}
         ${item("projects", "notebook", "Notebook", { current: NOTEBOOK.includes(view) })}

@@ -16,7 +16,6 @@ export function Account() {
       <div class="card row">
         <div class="grow">
           <p class="row"><strong dir="auto">${name}</strong>${owner && html`<span class="tag cyan">Owner</span>`}${readOnly && html`<span class="tag amber">Read-only</span>`}</p>
-          ${readOnly && html`<p class="hint">This login can look and search, but not chat or change anything.</p>`}
           ${!loggedIn && html`<p class="hint">No login is needed while Lyra is yours alone, and only on this machine.</p>`}
         </div>
         ${loggedIn && html`<button onClick=${() => setLeaving(true)}>Log out</button>`}

@@ -1,4 +1,5 @@
 import { html, useLayoutEffect, useRef } from "../../lib/preact.js";
+import { visitor } from "../../lib/visitor.js";
 import { Composer } from "./Composer.js";
 import { Problem } from "../../components/Problem.js";
 import { Transcript } from "./Transcript.js";
@@ -10,7 +11,7 @@ export function Chat({ conversation, position, starter }) {
 
   // On a touch screen, focus would raise the keyboard over what was just opened.
   useLayoutEffect(() => {
-    if (matchMedia("(pointer: fine)").matches) input.current.focus();
+    if (matchMedia("(pointer: fine)").matches) input.current?.focus();
   }, [conversation]);
 
   const suggest = (text) => {
@@ -27,10 +28,13 @@ export function Chat({ conversation, position, starter }) {
         <${Problem} onRetry=${conversation.retry}>This chat could not be opened. ${error}<//>
       </div>
     `;
+  } else if (visitor.read_only && !id) {
+    body = html`<div class="scroller centred"><p class="hint">Choose a chat to read it.</p></div>`;
   } else if (conversation.switches.sealed) {
     body = html`<div class="scroller centred"><p class="hint">This chat was off the record, and nothing of it is left.</p></div>`;
   } else {
-    body = html`<div class="scroller centred">${phase !== "loading" && html`<${Welcome} onPick=${suggest} />`}</div>`;
+    body = html`<div class="scroller centred">${phase !== "loading" && !visitor.read_only && html`<${Welcome} onPick=${suggest} />`}</div>`;
   }
+  if (visitor.read_only) return body;
   return html`${body}<${Composer} key="composer" conversation=${conversation} inputRef=${input} />`;
 }

@@ -3,6 +3,7 @@ import { html, useEffect, useLayoutEffect, useState } from "../../lib/preact.js"
 import { chatLink, link, route } from "../../lib/route.js";
 import { status } from "../../lib/status.js";
 import { useStore } from "../../lib/store.js";
+import { visitor } from "../../lib/visitor.js";
 import { ModelBanner } from "../../shell/ModelBanner.js";
 import { Page } from "../../shell/Page.js";
 import { needsWelcome } from "../welcome/needed.js";
@@ -46,7 +47,7 @@ export function ChatView({ parts, query }) {
   }, [conversation]);
 
   const { stored, sealed } = conversation.switches;
-  let title = conversation.id ? titleOf(sessions.items.find(({ id }) => id === conversation.id) ?? conversation) : "New chat";
+  let title = conversation.id ? titleOf(sessions.items.find(({ id }) => id === conversation.id) ?? conversation) : visitor.read_only ? "Chats" : "New chat";
   if (sealed && !stored) title = "Off the record";
   return html`
     <${Page} title=${title} actions=${html`<${Mood} turns=${conversation.turns} />`} bare>

@@ -1,11 +1,17 @@
 import { html, useLayoutEffect, useRef, useState } from "../../lib/preact.js";
+import { loadEdit, saveEdit } from "./drafts.js";
 import { sends } from "./keys.js";
 
-export function Editor({ text, unrecorded, disabled, onSave, onCancel }) {
-  const [value, setValue] = useState(text);
+export function Editor({ id, text, unrecorded, disabled, onSave, onCancel }) {
+  const [value, setValue] = useState(loadEdit(id) || text);
   const box = useRef();
   useLayoutEffect(() => box.current.focus(), []);
   const ready = !disabled && !!value.trim();
+
+  const onInput = ({ target }) => {
+    setValue(target.value);
+    saveEdit(id, target.value === text ? "" : target.value, { secret: unrecorded });
+  };
 
   const onKeyDown = (event) => {
     if (event.key === "Escape") onCancel();
@@ -16,7 +22,7 @@ export function Editor({ text, unrecorded, disabled, onSave, onCancel }) {
 
   return html`
     <div class="message-editor">
-      <textarea ref=${box} dir="auto" aria-label="New wording" value=${value} onInput=${(event) => setValue(event.target.value)} onKeyDown=${onKeyDown} />
+      <textarea ref=${box} dir="auto" aria-label="New wording" value=${value} onInput=${onInput} onKeyDown=${onKeyDown} />
       <div class="row">
         <p class="hint grow">She answers again from here. ${unrecorded ? "What followed is dropped." : "The old version is kept."}</p>
         <div class="choices">

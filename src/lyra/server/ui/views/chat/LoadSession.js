@@ -32,7 +32,7 @@ export function LoadSession() {
   };
 
   return html`
-    <${IconButton} icon=${busy ? "clock" : "upload"} label="Load a chat from a file" aria-busy=${String(busy)} onClick=${() => busy || picker.current.click()} />
+    <${IconButton} data-writes icon=${busy ? "clock" : "upload"} label="Load a chat from a file" aria-busy=${String(busy)} onClick=${() => busy || picker.current.click()} />
     <input type="file" accept=".json,application/json" hidden ref=${picker} onChange=${onChange} />
     ${error && html`<${Dialog} title="Nothing was loaded" onClose=${() => setError(null)}><${Problem}>${error}<//><//>`}
     ${twin &&

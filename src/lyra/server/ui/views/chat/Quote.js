@@ -5,6 +5,7 @@ import { formatDay, speaker } from "../../lib/format.js";
 import { patch, path } from "../../lib/http.js";
 import { html } from "../../lib/preact.js";
 import { chatLink, link } from "../../lib/route.js";
+import { visitor } from "../../lib/visitor.js";
 
 const KINDS = { note: "Note", fact: "Fact", document: "Library" };
 
@@ -28,7 +29,7 @@ export function Quote({ memory }) {
     Object.assign(memory, change); // the memory outlives this view
   };
   const mark = (name, label) => html`
-    <button class="quiet" aria-pressed=${String(!!memory[name])} onClick=${() => run(() => toggle(name))}>
+    <button disabled=${visitor.read_only} class="quiet" aria-pressed=${String(!!memory[name])} onClick=${() => run(() => toggle(name))}>
       ${memory[name] && html`<${Icon} name="check" />`}${label}
     </button>
   `;

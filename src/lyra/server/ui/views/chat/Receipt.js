@@ -23,7 +23,7 @@ export function Receipt({ receipt, onUndone }) {
     <p class="receipt ${undone ? "undone" : ""}">
       <${Icon} name=${undone ? "close" : "check"} />
       <span dir="auto">${receipt.text}</span>
-      ${undone ? html`<small role="status">Undone</small>` : html`<button class="quiet" onClick=${undo}>Undo</button>`}
+      ${undone ? html`<small role="status">Undone</small>` : html`<button data-writes class="quiet" onClick=${undo}>Undo</button>`}
     </p>
     ${error && html`<${Problem} onRetry=${undo}>${error}<//>`}
   `;

@@ -23,7 +23,7 @@ export function ReplyTools({ message, hers, onRegenerate, onChoose }) {
     <div class="message-tools">
       ${hers && html`<${IconButton} icon="copy" label="Copy reply" onClick=${copy} />`}
       ${hers && turn_id && html`<${Thumbs} key=${turn_id} message=${message} />`}
-      <${IconButton} icon="refresh" label="Regenerate" disabled=${!onRegenerate} onClick=${onRegenerate} />
+      <${IconButton} data-writes icon="refresh" label="Regenerate" disabled=${!onRegenerate} onClick=${onRegenerate} />
       ${turn_id && html`<${IconButton} icon="why" label="Why did she say that?" onClick=${explain} />`}
       <${Versions} message=${message} onChoose=${onChoose} />
       <span class="hint" aria-live="polite">${copied}</span>

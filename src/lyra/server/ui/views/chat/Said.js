@@ -1,16 +1,18 @@
 import { IconButton } from "../../components/IconButton.js";
 import { formatWhen, speaker } from "../../lib/format.js";
 import { html, useRef, useState } from "../../lib/preact.js";
+import { loadEdit, saveEdit } from "./drafts.js";
 import { Editor } from "./Editor.js";
 import { Receipt } from "./Receipt.js";
 import { Versions } from "./Versions.js";
 
 /** A message that is not hers. `onEdit` and `onChoose` are null while they cannot be done. */
 export function Said({ message, unanswered, linked, onEdit, onChoose, onUndone }) {
-  const { content, at, images, receipts, unrecorded } = message;
-  const [editing, setEditing] = useState(false);
+  const { id, content, at, images, receipts, unrecorded } = message;
+  const [editing, setEditing] = useState(() => !!loadEdit(id));
   const pencil = useRef();
   const cancel = () => {
+    saveEdit(id, "");
     setEditing(false);
     pencil.current?.focus();
   };
@@ -32,7 +34,7 @@ export function Said({ message, unanswered, linked, onEdit, onChoose, onUndone }
       </header>
       ${images?.length > 0 && html`<div class="message-images">${images.map((url) => html`<img src=${url} alt="Attached to this message" />`)}</div>`}
       ${editing
-        ? html`<${Editor} text=${content} unrecorded=${unrecorded} disabled=${!onEdit} onSave=${save} onCancel=${cancel} />`
+        ? html`<${Editor} id=${id} text=${content} unrecorded=${unrecorded} disabled=${!onEdit} onSave=${save} onCancel=${cancel} />`
         : html`<p class="plain" dir="auto">${content}</p>`}
       ${unanswered && receipts?.map((receipt) => html`<${Receipt} key=${receipt.id} receipt=${receipt} onUndone=${onUndone} />`)}
     </article>

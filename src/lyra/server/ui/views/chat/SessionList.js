@@ -2,9 +2,10 @@ import { Dialog } from "../../components/Dialog.js";
 import { Field } from "../../components/Field.js";
 import { Problem } from "../../components/Problem.js";
 import { Search } from "../../components/Search.js";
+import { VoiceWarning } from "../../components/VoiceWarning.js";
 import { useAction } from "../../lib/action.js";
 import { titleOf } from "../../lib/format.js";
-import { get } from "../../lib/http.js";
+import { get, path } from "../../lib/http.js";
 import { useLoad, useSettled } from "../../lib/load.js";
 import { html, useEffect, useState } from "../../lib/preact.js";
 import { chatLink, route } from "../../lib/route.js";
@@ -89,6 +90,7 @@ export function SessionList() {
     html`
       <${Dialog} title="Delete this chat?" action="Delete" danger onSubmit=${() => onDelete(deleting.id)} onClose=${() => setDeleting(null)}>
         <p>“${titleOf(deleting)}” will be deleted, with its messages and what Lyra learned from them. This cannot be undone.</p>
+        <${VoiceWarning} about=${path`chat?session_id=${deleting.id}`} />
       <//>
     `}
   `;

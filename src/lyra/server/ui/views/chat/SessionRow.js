@@ -15,9 +15,9 @@ export function SessionRow({ session, current, onRename, onSave, onDelete }) {
         ${session.excerpt && html`<span class="excerpt" dir="auto">${session.excerpt}</span>`}
       </a>
       <span class="actions">
-        <${IconButton} icon="rename" label="Rename ${title}" title="Rename" onClick=${() => onRename(session)} />
+        <${IconButton} data-writes icon="rename" label="Rename ${title}" title="Rename" onClick=${() => onRename(session)} />
         <${IconButton} icon="download" label="Save ${title} to a file" title="Save to a file" onClick=${() => onSave(session)} />
-        <${IconButton} icon="delete" label="Delete ${title}" title="Delete" onClick=${() => onDelete(session)} />
+        <${IconButton} data-writes icon="delete" label="Delete ${title}" title="Delete" onClick=${() => onDelete(session)} />
       </span>
     </li>
   `;

@@ -1,6 +1,7 @@
 import { html, useState } from "../../lib/preact.js";
 import { IconButton } from "../../components/IconButton.js";
 import { Problem } from "../../components/Problem.js";
+import { visitor } from "../../lib/visitor.js";
 import { rateTurn } from "./requests.js";
 
 /** Pressing the chosen thumb again takes the rating back. */
@@ -17,7 +18,7 @@ export function Thumbs({ message }) {
     );
   };
   const thumb = (value, icon, label) =>
-    html`<${IconButton} icon=${icon} label=${label} aria-pressed=${String(rating === value)} onClick=${() => press(value)} />`;
+    html`<${IconButton} disabled=${visitor.read_only} icon=${icon} label=${label} aria-pressed=${String(rating === value)} onClick=${() => press(value)} />`;
 
   return html`
     ${thumb(1, "up", "Good reply")}${thumb(-1, "down", "Bad reply")}

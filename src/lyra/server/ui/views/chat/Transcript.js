@@ -2,6 +2,7 @@ import { Dialog } from "../../components/Dialog.js";
 import { Problem } from "../../components/Problem.js";
 import { useAction } from "../../lib/action.js";
 import { html, useLayoutEffect, useRef, useState } from "../../lib/preact.js";
+import { visitor } from "../../lib/visitor.js";
 import { useFollowing } from "./following.js";
 import { Reply } from "./Reply.js";
 import { Said } from "./Said.js";
@@ -56,7 +57,7 @@ export function Transcript({ conversation, position, starter }) {
   const show = (message, index) => {
     const [before, after] = [messages[index - 1], messages[index + 1]];
     // Off the record, what was stored before stays as it is.
-    const open = phase === "idle" && !busy && (message.unrecorded || !switches.offTheRecord);
+    const open = phase === "idle" && !busy && !visitor.read_only && (message.unrecorded || !switches.offTheRecord);
     const shared = {
       key: message.key ?? message.id,
       message,

@@ -2,7 +2,7 @@ import { put } from "../../lib/http.js";
 import { status } from "../../lib/status.js";
 import { Store } from "../../lib/store.js";
 import { Attachments } from "./attachments.js";
-import { loadDraft, saveDraft } from "./drafts.js";
+import { loadDraft, saveDraft, saveEdit } from "./drafts.js";
 import { chat, getTranscript } from "./requests.js";
 import { sessions } from "./sessions.js";
 import { Switches } from "./switches.js";
@@ -151,7 +151,9 @@ export class Conversation extends Store {
   }
 
   #start({ session_id, turn_id, message }, { images, attached, replaces }) {
-    if (!replaces) {
+    if (replaces) {
+      if (replaces !== message.id) saveEdit(replaces, ""); // a regeneration leaves an edit alone
+    } else {
       this.setDraft("");
       this.attachments.remove(...attached); // what came since waits for the next message
     }

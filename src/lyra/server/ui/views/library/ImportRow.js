@@ -1,7 +1,9 @@
 import { Dialog } from "../../components/Dialog.js";
 import { Icon } from "../../components/Icon.js";
 import { IconButton } from "../../components/IconButton.js";
+import { VoiceWarning } from "../../components/VoiceWarning.js";
 import { formatBytes, formatDay } from "../../lib/format.js";
+import { path } from "../../lib/http.js";
 import { html, useState } from "../../lib/preact.js";
 import { ExtractDialog } from "./ExtractDialog.js";
 import { removeImport } from "./requests.js";
@@ -33,15 +35,16 @@ export function ImportRow({ record, onRemoved }) {
         <div class="row hint">
           <span>${formatDay(created_at)}${total_bytes >= 1000 && ` · ${formatBytes(total_bytes)}`}</span>
           ${more && html`<button class="quiet small" onClick=${() => setDialog("skipped")}>What was skipped</button>`}
-          ${state === "done" && counts.imported.messages && html`<button class="quiet small" onClick=${() => setDialog("extract")}>Find more facts</button>`}
+          ${state === "done" && counts.imported.messages && html`<button data-writes class="quiet small" onClick=${() => setDialog("extract")}>Find more facts</button>`}
         </div>
       </div>
-      <${IconButton} icon="delete" label=${`Remove ${name}`} onClick=${() => setDialog("remove")} />
+      <${IconButton} data-writes icon="delete" label=${`Remove ${name}`} onClick=${() => setDialog("remove")} />
       ${dialog === "skipped" && html`<${SkippedDialog} id=${id} onClose=${close} />`}
       ${dialog === "extract" && html`<${ExtractDialog} id=${id} onClose=${close} />`}
       ${dialog === "remove" &&
       html`<${Dialog} title=${`Remove ${name}?`} action="Remove" danger onSubmit=${() => removeImport(id).then(onRemoved)} onClose=${close}>
         <p>Its chats and documents go, with the facts drawn from them and anything that you have said in those chats since. Your own file is not touched.</p>
+        <${VoiceWarning} about=${path`imports/${id}`} />
       <//>`}
     </li>
   `;

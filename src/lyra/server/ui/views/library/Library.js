@@ -5,6 +5,7 @@ import { Section } from "../../components/Section.js";
 import { useSettled } from "../../lib/load.js";
 import { html, useEffect, useState } from "../../lib/preact.js";
 import { useStore } from "../../lib/store.js";
+import { visitor } from "../../lib/visitor.js";
 import { Page } from "../../shell/Page.js";
 import { sessions } from "../chat/sessions.js";
 import { DropZone } from "./DropZone.js";
@@ -41,7 +42,7 @@ export function Library({ query: address }) {
     <${Page} title="Library">
       ${items.length > 0 && html`<${Search} label="Search the library" value=${words} onInput=${setWords} />`}
       ${query && items.length > 0 && html`<${Results} query=${query} contents=${contents} />`}
-      <${DropZone} />
+      ${!visitor.read_only && html`<${DropZone} />`}
       <${Section} title="Imports">
         <ul class="list">${uploads.items.map((item) => html`<${UploadRow} key=${item.key} item=${item} />`)}</ul>
         <${Paged} from=${imports} empty=${!uploads.items.length && empty}>

@@ -28,7 +28,7 @@ export function Review({ contents }) {
         <a href=${factLink(id)} dir="auto">${text}</a>
         <p class="row hint">As of ${as_of}${critical && html`<span class="tag pink">Health and safety</span>`}</p>
       </div>
-      <div class="row tight">
+      <div data-writes class="row tight">
         <button class="small" disabled=${busy} onClick=${() => answer(confirmFact(id))}>Still true</button>
         <button class="small quiet" disabled=${busy} onClick=${() => answer(mark(id, { outdated: true }))}>No longer</button>
       </div>

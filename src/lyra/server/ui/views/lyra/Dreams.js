@@ -6,6 +6,7 @@ import { useAction } from "../../lib/action.js";
 import { get, patch } from "../../lib/http.js";
 import { useLoad } from "../../lib/load.js";
 import { html } from "../../lib/preact.js";
+import { visitor } from "../../lib/visitor.js";
 import { DreamLog } from "./DreamLog.js";
 import { Thread } from "./Thread.js";
 
@@ -21,6 +22,7 @@ export function Dreams() {
     return html`
       <div class="card stack">
         <${Switch}
+          disabled=${visitor.read_only}
           label="Let her dream"
           hint=${enabled
             ? `After 45 quiet minutes she tidies her facts and thinks over what is new. Model calls today: ${calls_today} of ${daily_calls}.`

@@ -17,7 +17,7 @@ export function Experiment() {
   const close = () => setOpen(null);
   const [next, label] = test.data?.running ? ["stop", "Stop the test"] : ["start", "Start a test"];
   return html`
-    <${Section} title="A/B test" actions=${test.data && html`<button class="small" onClick=${() => setOpen(next)}>${label}</button>`}>
+    <${Section} title="A/B test" actions=${test.data && html`<button data-writes class="small" onClick=${() => setOpen(next)}>${label}</button>`}>
       <${Loaded} from=${test}>${results}<//>
     <//>
     ${open === "start" && html`<${ExperimentDialog} replacing=${!!test.data.kind} onStarted=${test.reload} onClose=${close} />`}

@@ -17,7 +17,7 @@ export function Learned() {
     <${Section}
       title="What she has learned"
       hint=${count > 0 && `From ${count === 1 ? "one rating or reaction" : `${count.toLocaleString()} ratings and reactions`} of yours.`}
-      actions=${count > 0 && html`<button class="small" onClick=${() => setResetting(true)}>Reset learning</button>`}
+      actions=${count > 0 && html`<button data-writes class="small" onClick=${() => setResetting(true)}>Reset learning</button>`}
     >
       <${Loaded} from=${learned}>${lessons}<//>
     <//>

@@ -8,6 +8,7 @@ import { useAction } from "../../lib/action.js";
 import { get, patch, path, remove } from "../../lib/http.js";
 import { useLoad } from "../../lib/load.js";
 import { html, useState } from "../../lib/preact.js";
+import { visitor } from "../../lib/visitor.js";
 import { ModeDialog } from "./ModeDialog.js";
 
 export function Modes() {
@@ -27,8 +28,8 @@ export function Modes() {
       ${!mode.built_in &&
       html`
         <div class="row tight">
-          <${IconButton} icon="rename" label="Edit ${mode.name}" onClick=${() => setEditing(mode)} />
-          <${IconButton} icon="delete" label="Delete ${mode.name}" onClick=${() => setDeleting(mode)} />
+          <${IconButton} data-writes icon="rename" label="Edit ${mode.name}" onClick=${() => setEditing(mode)} />
+          <${IconButton} data-writes icon="delete" label="Delete ${mode.name}" onClick=${() => setDeleting(mode)} />
         </div>
       `}
     </li>
@@ -38,12 +39,13 @@ export function Modes() {
     <${Section}
       title="Modes"
       hint="A mode sets how she works in one chat. Choose it there."
-      actions=${everyTool && html`<button class="small" onClick=${() => setEditing({ tools: everyTool })}>New mode</button>`}
+      actions=${everyTool && html`<button data-writes class="small" onClick=${() => setEditing({ tools: everyTool })}>New mode</button>`}
     >
       <${Loaded} from=${modes}>
         ${(data) => html`
           <ul class="list">${data.modes.map(row)}</ul>
           <${Switch}
+            disabled=${visitor.read_only}
             label="Watch for tilt"
             hint="In any mode, she pushes back when you seem heated and about to act on it."
             checked=${data.watch_tilt}

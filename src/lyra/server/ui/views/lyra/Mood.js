@@ -31,7 +31,7 @@ export function Mood() {
     <${Section}
       title="Right now"
       hint="What you say moves these. With time, each settles back to its mark."
-      actions=${history.length > 0 && html`<button class="small" onClick=${() => setResetting(true)}>Put at rest</button>`}
+      actions=${history.length > 0 && html`<button data-writes class="small" onClick=${() => setResetting(true)}>Put at rest</button>`}
     >
       <div class="self-levels">${Object.keys(LEVELS).map((name) => level(name, now[name], rest[name]))}</div>
     <//>

@@ -23,7 +23,7 @@ export function Persona() {
     <div class="card stack">
       <div class="row">
         <h3 class="grow">${PARTS[part].title} ${who.edited.includes(part) && html`<span class="tag cyan">Edited</span>`}</h3>
-        <button class="small" aria-label="Edit ${PARTS[part].title.toLowerCase()}" onClick=${() => setEditing(part)}>Edit</button>
+        <button data-writes class="small" aria-label="Edit ${PARTS[part].title.toLowerCase()}" onClick=${() => setEditing(part)}>Edit</button>
       </div>
       ${part === "anchor"
         ? folded(who.anchor)
@@ -36,7 +36,7 @@ export function Persona() {
     <${Section}
       title="Persona"
       hint="These words open every conversation, also with a cloud model. Only you change them."
-      actions=${self.data?.edited.length > 0 && html`<button class="small" onClick=${() => setResetting(true)}>Reset persona</button>`}
+      actions=${self.data?.edited.length > 0 && html`<button data-writes class="small" onClick=${() => setResetting(true)}>Reset persona</button>`}
     >
       <${Loaded} from=${self}>${(who) => html`${card(who, "anchor")}<div class="self-pair">${card(who, "values")}${card(who, "preferences")}</div>`}<//>
     <//>

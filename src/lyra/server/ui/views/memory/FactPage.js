@@ -5,6 +5,7 @@ import { Switch } from "../../components/Switch.js";
 import { useAction } from "../../lib/action.js";
 import { useLoad } from "../../lib/load.js";
 import { html, useState } from "../../lib/preact.js";
+import { visitor } from "../../lib/visitor.js";
 import { FactDialog } from "./FactDialog.js";
 import { FactTags } from "./FactTags.js";
 import { ForgetDialog } from "./ForgetDialog.js";
@@ -25,7 +26,7 @@ export function FactPage({ id, onForgotten }) {
       await act(save(id, { [name]: value }));
       setAsked((others) => ({ ...others, [name]: null }));
     };
-    return html`<${Switch} label=${label} hint=${hint} checked=${asked[name] ?? on} onChange=${change} />`;
+    return html`<${Switch} disabled=${visitor.read_only} label=${label} hint=${hint} checked=${asked[name] ?? on} onChange=${change} />`;
   };
 
   return html`
@@ -35,7 +36,7 @@ export function FactPage({ id, onForgotten }) {
         <article class="card stack fact-card" aria-busy=${String(busy)}>
           <h2 dir="auto">${fact.text}</h2>
           <p class="row hint"><${FactTags} fact=${fact} /></p>
-          <div class="row">
+          <div data-writes class="row">
             ${fact.as_of && html`<button class="primary" disabled=${busy} onClick=${() => act(confirmFact(id))}>Still true</button>`}
             <button onClick=${() => setDialog("edit")}><${Icon} name="rename" />Edit</button>
             <button onClick=${() => setDialog("forget")}><${Icon} name="delete" />Forget</button>

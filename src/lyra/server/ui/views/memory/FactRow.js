@@ -3,6 +3,7 @@ import { Problem } from "../../components/Problem.js";
 import { useAction } from "../../lib/action.js";
 import { formatDay } from "../../lib/format.js";
 import { html } from "../../lib/preact.js";
+import { visitor } from "../../lib/visitor.js";
 import { FactTags } from "./FactTags.js";
 import { changeFact, factLink } from "./requests.js";
 
@@ -18,7 +19,7 @@ export function FactRow({ fact, onChange }) {
         ${fact.quote && bare(fact.quote) !== bare(fact.text) && html`<p class="hint clip" dir="auto">“${fact.quote}”</p>`}
         <p class="row hint"><time datetime=${fact.true_from}>${formatDay(fact.true_from)}</time><${FactTags} fact=${fact} /></p>
       </div>
-      <${IconButton} icon="pin" label="Pin" aria-pressed=${String(fact.pinned)} onClick=${pin} />
+      <${IconButton} disabled=${visitor.read_only} icon="pin" label="Pin" aria-pressed=${String(fact.pinned)} onClick=${pin} />
       ${error && html`<${Problem} onRetry=${pin}>${error}<//>`}
     </li>
   `;

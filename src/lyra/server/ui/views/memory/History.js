@@ -19,7 +19,7 @@ function saying({ quote, at, made_by, session_id, position }, text) {
 export function History({ versions, busy, onUndo }) {
   const [asking, setAsking] = useState(false);
   const undoable = versions.length > 1 && !versions.at(-1).true_until;
-  const undo = undoable && html`<button class="quiet small" disabled=${busy} onClick=${() => setAsking(true)}>Undo the last change</button>`;
+  const undo = undoable && html`<button data-writes class="quiet small" disabled=${busy} onClick=${() => setAsking(true)}>Undo the last change</button>`;
   return html`
     <${Section} title="History" actions=${undo}>
       <ol class="fact-history">

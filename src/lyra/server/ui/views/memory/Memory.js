@@ -26,8 +26,8 @@ export function Memory({ parts: [part, id], query }) {
 
   const tabs = Object.entries(TABS).map(([name, label]) => [label, link(["memory", name !== "facts" && name]), name === tab]);
   const actions = html`
-    <button class="quiet" onClick=${() => setDialog("forget")}>Forget…</button>
-    <button onClick=${() => setDialog("add")}><${Icon} name="plus" />Add a fact</button>
+    <button data-writes class="quiet" onClick=${() => setDialog("forget")}>Forget…</button>
+    <button data-writes onClick=${() => setDialog("add")}><${Icon} name="plus" />Add a fact</button>
   `;
   const View = { facts: id ? FactPage : Facts, profile: Profile, graph: Graph }[tab];
   return html`

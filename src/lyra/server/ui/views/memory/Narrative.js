@@ -22,8 +22,8 @@ export function Narrative() {
       <p class="narrative" dir="auto">${story.text}</p>
       <div class="row">
         <span class="hint narrative-by">${yours ? "Written by you" : "Written by Lyra"} · ${formatDay(story.at)}</span>
-        ${yours && html`<button class="quiet small" onClick=${() => setDropping(true)}>Let her write it</button>`}
-        <button class="small" onClick=${() => setDraft(story.text)}>Edit</button>
+        ${yours && html`<button data-writes class="quiet small" onClick=${() => setDropping(true)}>Let her write it</button>`}
+        <button data-writes class="small" onClick=${() => setDraft(story.text)}>Edit</button>
       </div>
       ${story.withheld && html`<p class="hint amber">She is not using this: it rests on something outdated, or not to be brought up.</p>`}
       ${story.sources.length > 0 &&
@@ -34,7 +34,7 @@ export function Narrative() {
     </div>
   `;
   const untold = html`
-    <${Empty} icon="moon" title="No story yet" action=${html`<button onClick=${() => setDraft("")}>Write it yourself</button>`}>
+    <${Empty} icon="moon" title="No story yet" action=${html`<button data-writes onClick=${() => setDraft("")}>Write it yourself</button>`}>
       She writes one once you have told her about yourself on three different days.
     <//>
   `;

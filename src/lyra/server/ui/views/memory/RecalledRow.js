@@ -23,7 +23,7 @@ export function RecalledRow({ hit, query, onChange, onForgotten }) {
         ${to ? html`<a href=${to}>${source}</a>` : html`<span>${source}</span>`}
         ${hit.outdated && html`<span class="tag amber">Outdated</span>`} ${hit.muted && html`<span class="tag">Not brought up</span>`}
       <//>
-      <div class="row tight">
+      <div data-writes class="row tight">
         <${IconButton} icon="clock" label="Outdated" aria-pressed=${String(hit.outdated)} onClick=${() => toggle("outdated")} />
         <${IconButton} icon="hidden" label="Don’t bring this up" aria-pressed=${String(hit.muted)} onClick=${() => toggle("muted")} />
         ${hit.kind === "message" && html`<${IconButton} icon="delete" label="Forget this message" onClick=${() => setForgetting(true)} />`}

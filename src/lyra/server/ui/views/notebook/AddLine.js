@@ -14,7 +14,7 @@ export function AddLine({ label, onAdd }) {
     });
   };
   return html`
-    <form class="row tight notebook-add" onSubmit=${submit}>
+    <form data-writes class="row tight notebook-add" onSubmit=${submit}>
       <input dir="auto" aria-label=${label} placeholder=${label} value=${text} onInput=${(event) => setText(event.target.value)} />
       <button disabled=${busy || !text.trim()}>Add</button>
     </form>

@@ -23,8 +23,8 @@ export function Decisions({ project, address, changes, open }) {
           ${successor && html`<p class="hint" dir="auto">Replaced by: ${successor.text}</p>`}
         </div>
         <div class="row tight">
-          ${!replaced_by && html`<${IconButton} icon="rename" label="Change decision: ${text}" onClick=${replace} />`}
-          <${IconButton} icon="delete" label="Delete decision: ${text}" onClick=${discard} />
+          ${!replaced_by && html`<${IconButton} data-writes icon="rename" label="Change decision: ${text}" onClick=${replace} />`}
+          <${IconButton} data-writes icon="delete" label="Delete decision: ${text}" onClick=${discard} />
         </div>
       </li>
     `;

@@ -11,10 +11,10 @@ import { html } from "../../lib/preact.js";
 import { link, route } from "../../lib/route.js";
 import { CsvImport } from "./CsvImport.js";
 import { Heading } from "./Heading.js";
-import { useChanges, useDialog, useForm, usePage } from "./hooks.js";
+import { useChanges, useDialog, useForm } from "./hooks.js";
 import { LastChange } from "./LastChange.js";
 import { LedgerForm } from "./LedgerForm.js";
-import { Pager } from "./Pager.js";
+import { Pager, usePage } from "./Pager.js";
 import { RowForm } from "./RowForm.js";
 import { Rows } from "./Rows.js";
 import { Trend } from "./Trend.js";
@@ -43,11 +43,11 @@ export function Ledger({ id }) {
     const editRow = (row) => open(RowForm, { ledger, row, onSave: (entry) => changes.apply(patch(`${address}/rows/${row.id}`, entry)) });
     const discardRow = (row, text) => open(Confirm, { title: "Delete this row?", text, onSubmit: () => changes.apply(remove(`${address}/rows/${row.id}`)) });
     const actions = html`
-      <button class="primary" onClick=${add}><${Icon} name="plus" />Add row</button>
-      <${IconButton} icon="rename" label="Edit ledger" onClick=${edit} />
-      <${IconButton} icon="upload" label="Import CSV" onClick=${() => open(CsvImport, { ledger, onImport: changes.apply })} />
+      <button data-writes class="primary" onClick=${add}><${Icon} name="plus" />Add row</button>
+      <${IconButton} data-writes icon="rename" label="Edit ledger" onClick=${edit} />
+      <${IconButton} data-writes icon="upload" label="Import CSV" onClick=${() => open(CsvImport, { ledger, onImport: changes.apply })} />
       <a class="button icon-button" download href=${withQuery(`${address}/csv`, filters)} aria-label="Export CSV" title=${filtered ? "Export these rows as CSV" : "Export CSV"}><${Icon} name="download" /></a>
-      <${IconButton} icon="delete" label="Delete ledger" onClick=${discard} />
+      <${IconButton} data-writes icon="delete" label="Delete ledger" onClick=${discard} />
     `;
     const narrowed = Object.values(ledger.filters).some(Boolean); // as loaded, which may lag behind the inputs
     const blank = !count && !filtered && !narrowed;

@@ -32,8 +32,8 @@ export function LedgerList() {
     <div class="stack">
       <div class="row">
         <div class="grow notebook-search"><${Search} label="Search ledgers" value=${words} onInput=${setWords} /></div>
-        <button onClick=${() => open(CsvImport, { onImport: (request) => request, onDone: show })}><${Icon} name="upload" />Import CSV</button>
-        <button class="primary" onClick=${() => open(LedgerForm, { onSave })}><${Icon} name="plus" />New ledger</button>
+        <button data-writes onClick=${() => open(CsvImport, { onImport: (request) => request, onDone: show })}><${Icon} name="upload" />Import CSV</button>
+        <button data-writes class="primary" onClick=${() => open(LedgerForm, { onSave })}><${Icon} name="plus" />New ledger</button>
       </div>
       <${Loaded} from=${found}>
         ${({ ledgers }) => {

@@ -15,14 +15,14 @@ export function Linked({ project, address, changes, open }) {
   const { notes, reminders, chats } = project;
   const linkButton = (noun, family, load) => {
     const onPick = (id) => changes.apply(put(address + path`/${family}/${id}`));
-    return html`<button class="small" onClick=${() => open(LinkDialog, { noun, load, onPick })}>Link a ${noun}</button>`;
+    return html`<button data-writes class="small" onClick=${() => open(LinkDialog, { noun, load, onPick })}>Link a ${noun}</button>`;
   };
   const row = (id, icon, to, words, when, unlink) => html`
     <li key=${id}>
       <${Icon} name=${icon} />
       <a class="grow" dir="auto" href=${to}>${words}</a>
       ${when && html`<span class="hint">${when}</span>`}
-      ${unlink && html`<${IconButton} icon="close" label="Unlink ${words}" onClick=${() => changes.attempt(unlink())} />`}
+      ${unlink && html`<${IconButton} data-writes icon="close" label="Unlink ${words}" onClick=${() => changes.attempt(unlink())} />`}
     </li>
   `;
   const ifLinked = (id, its) => project.linked.includes(id) && (() => remove(its));
@@ -32,7 +32,7 @@ export function Linked({ project, address, changes, open }) {
   const chat = (its) => row(its.id, "chat", chatLink(its.id), titleOf(its), formatDay(its.updated_at), ifLinked(its.id, address + path`/sessions/${its.id}`));
 
   return html`
-    <${Section} title="Notes" hint=${!notes.length && "Write one, or choose this project when you edit a note."} actions=${html`<a class="button small" href=${link(["notes", "new"], { project: project.id })}>New note</a>`}>
+    <${Section} title="Notes" hint=${!notes.length && "Write one, or choose this project when you edit a note."} actions=${html`<a data-writes class="button small" href=${link(["notes", "new"], { project: project.id })}>New note</a>`}>
       <ul class="list notebook-list">${notes.map(note)}</ul>
     <//>
     <${Section} title="Reminders" hint=${!reminders.length && "A reminder that names this project shows here."} actions=${linkButton("reminder", "reminders", openReminders)}>

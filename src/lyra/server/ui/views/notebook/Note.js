@@ -2,6 +2,7 @@ import { Confirm } from "../../components/Confirm.js";
 import { IconButton } from "../../components/IconButton.js";
 import { Loaded } from "../../components/Loaded.js";
 import { Markdown } from "../../components/Markdown.js";
+import { VoiceWarning } from "../../components/VoiceWarning.js";
 import { formatWhen } from "../../lib/format.js";
 import { get, path, post, remove } from "../../lib/http.js";
 import { useLoad } from "../../lib/load.js";
@@ -40,12 +41,13 @@ export function Note({ id }) {
     const discard = () => open(Confirm, {
       title: "Delete this note?",
       text: `“${note.title}” goes for good, with its history.`,
+      children: html`<${VoiceWarning} about=${path`notes/${id}`} />`,
       onSubmit: () => remove(address).then(() => route.replace(link(["notes"]))),
     });
     const actions = html`
-      <button onClick=${() => setEditing(true)}>Edit</button>
+      <button data-writes onClick=${() => setEditing(true)}>Edit</button>
       <${IconButton} icon="clock" label="History" onClick=${() => open(Revisions, { note, onRestore })} />
-      <${IconButton} icon="delete" label="Delete note" onClick=${discard} />
+      <${IconButton} data-writes icon="delete" label="Delete note" onClick=${discard} />
     `;
     return html`
       <${Heading} title=${note.title} localOnly=${note.local_only} actions=${actions}>

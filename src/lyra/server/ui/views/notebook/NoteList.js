@@ -9,9 +9,8 @@ import { renderMarkdown } from "../../lib/markdown.js";
 import { html, useState } from "../../lib/preact.js";
 import { link, route } from "../../lib/route.js";
 import { draftOf } from "./drafts.js";
-import { usePage } from "./hooks.js";
 import { LocalTag } from "./LocalTag.js";
-import { Pager } from "./Pager.js";
+import { Pager, usePage } from "./Pager.js";
 
 /** The start of a note without its Markdown, or the line that stands in for its title. */
 function excerpt({ title, text }) {
@@ -45,7 +44,7 @@ export function NoteList({ tag }) {
     <div class="stack">
       <div class="row">
         <div class="grow"><${Search} label="Search notes" value=${words} onInput=${setWords} /></div>
-        <a class="button primary" href=${link(["notes", "new"])}><${Icon} name="plus" />${draftOf("new") ? "Continue draft" : "New note"}</a>
+        <a data-writes class="button primary" href=${link(["notes", "new"])}><${Icon} name="plus" />${draftOf("new") ? "Continue draft" : "New note"}</a>
       </div>
       ${tags.length > 0 && html`<div class="row notebook-tags" role="group" aria-label="Tags">${tags.map(filter)}</div>`}
       <${Loaded} from=${found}>

@@ -1,5 +1,12 @@
 import { IconButton } from "../../components/IconButton.js";
-import { html } from "../../lib/preact.js";
+import { html, useState } from "../../lib/preact.js";
+
+/** The page of a list, which starts over when its `filters` change. */
+export function usePage(...filters) {
+  const key = JSON.stringify(filters);
+  const [at, setAt] = useState({ key, page: 0 });
+  return [at.key === key ? at.page : 0, (page) => setAt({ key, page })];
+}
 
 export function Pager({ paging: { page, size, count }, onPage }) {
   if (count <= size) return null;

@@ -32,7 +32,7 @@ export function Project({ id }) {
       text: `“${project.name}” goes for good, with its decisions and tasks. Its chats, notes and reminders stay.`,
       onSubmit: () => remove(address).then(() => route.replace(link(["projects"]))),
     });
-    const actions = html`<button onClick=${edit}>Edit</button><${IconButton} icon="delete" label="Delete project" onClick=${discard} />`;
+    const actions = html`<button data-writes onClick=${edit}>Edit</button><${IconButton} data-writes icon="delete" label="Delete project" onClick=${discard} />`;
     return html`
       <${Heading} title=${project.name} localOnly=${project.local_only} actions=${actions}>
         <${StatusTag} status=${project.status} />

@@ -7,9 +7,9 @@ import { get, post } from "../../lib/http.js";
 import { useLoad, useSettled } from "../../lib/load.js";
 import { html, useState } from "../../lib/preact.js";
 import { link, route } from "../../lib/route.js";
-import { useDialog, usePage } from "./hooks.js";
+import { useDialog } from "./hooks.js";
 import { LocalTag } from "./LocalTag.js";
-import { Pager } from "./Pager.js";
+import { Pager, usePage } from "./Pager.js";
 import { ProjectForm } from "./ProjectForm.js";
 import { StatusTag } from "./StatusTag.js";
 import { counted } from "./values.js";
@@ -38,7 +38,7 @@ export function ProjectList() {
     <div class="stack">
       <div class="row">
         <div class="grow"><${Search} label="Search projects" value=${words} onInput=${setWords} /></div>
-        <button class="primary" onClick=${() => open(ProjectForm, { onSave })}><${Icon} name="plus" />New project</button>
+        <button data-writes class="primary" onClick=${() => open(ProjectForm, { onSave })}><${Icon} name="plus" />New project</button>
       </div>
       <${Loaded} from=${found}>
         ${({ projects, paging }) => {

@@ -5,6 +5,7 @@ import { formatWhen } from "../../lib/format.js";
 import { get, path } from "../../lib/http.js";
 import { useLoad } from "../../lib/load.js";
 import { html, useState } from "../../lib/preact.js";
+import { visitor } from "../../lib/visitor.js";
 
 /** Steps through a note's versions, starting at the one before the latest. */
 export function Revisions({ note, onRestore, onClose }) {
@@ -12,7 +13,7 @@ export function Revisions({ note, onRestore, onClose }) {
   const found = useLoad(() => get(path`/api/notes/${note.id}/revisions`, { before: number + 1, limit: 1 }), [number]);
   const shown = found.data?.revisions[0];
   return html`
-    <${Dialog} title="History" wide action="Restore" disabled=${number === note.revision || shown?.revision !== number} onSubmit=${() => onRestore(number)} onClose=${onClose}>
+    <${Dialog} title="History" wide action=${!visitor.read_only && "Restore"} disabled=${number === note.revision || shown?.revision !== number} onSubmit=${() => onRestore(number)} onClose=${onClose}>
       <div class="row tight">
         <span class="grow hint" role="status">${shown && `Version ${shown.revision} of ${note.revision} · ${formatWhen(shown.at)}`}</span>
         <${IconButton} icon="back" label="Older version" disabled=${number === 1} onClick=${() => setNumber(number - 1)} />
@@ -24,7 +25,7 @@ export function Revisions({ note, onRestore, onClose }) {
           <pre class="notebook-source" dir="auto" tabindex="0">${shown.text}</pre>
         `}
       <//>
-      <p class="hint">Restoring adds a version, so nothing is lost.</p>
+      <p data-writes class="hint">Restoring adds a version, so nothing is lost.</p>
     <//>
   `;
 }

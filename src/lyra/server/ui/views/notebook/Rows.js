@@ -22,8 +22,8 @@ export function Rows({ ledger: { fields, rows, figures, paging }, onEdit, onDele
         ${cells((field) => shown(field, row))}
         <td>
           <div class="row tight">
-            <${IconButton} icon="rename" label="Edit row: ${words}" onClick=${() => onEdit(row)} />
-            <${IconButton} icon="delete" label="Delete row: ${words}" onClick=${() => onDelete(row, words)} />
+            <${IconButton} data-writes icon="rename" label="Edit row: ${words}" onClick=${() => onEdit(row)} />
+            <${IconButton} data-writes icon="delete" label="Delete row: ${words}" onClick=${() => onDelete(row, words)} />
           </div>
         </td>
       </tr>

@@ -3,6 +3,7 @@ import { IconButton } from "../../components/IconButton.js";
 import { Section } from "../../components/Section.js";
 import { patch, path, post, remove } from "../../lib/http.js";
 import { html } from "../../lib/preact.js";
+import { visitor } from "../../lib/visitor.js";
 import { AddLine } from "./AddLine.js";
 import { Reword } from "./Reword.js";
 
@@ -18,9 +19,9 @@ export function Tasks({ project, address, changes, open }) {
     const discard = () => open(Confirm, { title: "Delete this task?", text, onSubmit: () => changes.apply(remove(its)) });
     return html`
       <li key=${id}>
-        <label class="grow notebook-task"><input type="checkbox" checked=${closed} onClick=${toggle} /><span dir="auto">${text}</span></label>
+        <label class="grow notebook-task"><input disabled=${visitor.read_only} type="checkbox" checked=${closed} onClick=${toggle} /><span dir="auto">${text}</span></label>
         ${status === "cancelled" && html`<span class="tag">Cancelled</span>`}
-        <div class="row tight">
+        <div data-writes class="row tight">
           <${IconButton} icon="rename" label="Edit task: ${text}" onClick=${edit} />
           <${IconButton} icon="delete" label="Delete task: ${text}" onClick=${discard} />
         </div>

@@ -1,13 +1,6 @@
 import { path, post } from "../../lib/http.js";
 import { html, useState } from "../../lib/preact.js";
 
-/** The page of a list, which starts over when its `filters` change. */
-export function usePage(...filters) {
-  const key = JSON.stringify(filters);
-  const [at, setAt] = useState({ key, page: 0 });
-  return [at.key === key ? at.page : 0, (page) => setAt({ key, page })];
-}
-
 /** At most one dialog: gives it, and `open(Component, props)`. */
 export function useDialog() {
   const [shown, setShown] = useState(null);

@@ -1,10 +1,12 @@
 import { Empty } from "../../components/Empty.js";
+import { Paged, usePages } from "../../components/Paged.js";
 import { Section } from "../../components/Section.js";
 import { html } from "../../lib/preact.js";
 import { whenOf } from "./days.js";
-import { Pages } from "./Pages.js";
+import { listInbox } from "./requests.js";
 
 export function Inbox({ plan }) {
+  const inbox = usePages(listInbox, "items", [], plan);
   const empty = html`<${Empty} icon="bell" title="Nothing yet">Set a reminder. When Lyra brings it up, her words are kept here.<//>`;
   const row = ({ id, text, at, read, reminder_id: reminder }) => html`
     <li key=${id}>
@@ -15,5 +17,5 @@ export function Inbox({ plan }) {
       ${!read && html`<span class="tag amber">New</span>`}
     </li>
   `;
-  return html`<${Section} title="What Lyra brought up"><${Pages} address="/api/inbox" field="items" version=${plan} empty=${empty}>${row}<//><//>`;
+  return html`<${Section} title="What Lyra brought up"><${Paged} from=${inbox} empty=${empty}>${row}<//><//>`;
 }

@@ -24,7 +24,7 @@ export function QuickAdd({ now, desk }) {
   };
 
   return html`
-    <form class="today-add" onSubmit=${submit}>
+    <form data-writes class="today-add" onSubmit=${submit}>
       <input dir="auto" aria-label="New reminder" placeholder="Call Ada tomorrow at 4" maxlength="500" autocomplete="off" value=${text} onInput=${({ target }) => setText(target.value)} />
       <button class="primary" disabled=${busy || !text.trim()}>Add</button>
       <p class="today-reading hint" role="status">

@@ -2,6 +2,7 @@ import { IconButton } from "../../components/IconButton.js";
 import { Problem } from "../../components/Problem.js";
 import { useAction } from "../../lib/action.js";
 import { html } from "../../lib/preact.js";
+import { visitor } from "../../lib/visitor.js";
 import { whenOf } from "./days.js";
 import { complete, saveEvent } from "./requests.js";
 
@@ -18,16 +19,16 @@ export function ReminderRow({ reminder, now, desk }) {
 
   return html`
     <li class="today-row">
-      <${IconButton} icon="check" class="today-check" label="Done: ${text}" disabled=${busy} onClick=${() => run(done)} />
+      <${IconButton} icon="check" class="today-check" label="Done: ${text}" disabled=${busy || visitor.read_only} onClick=${() => run(done)} />
       <div class="today-words">
         <p dir="auto">${text}</p>
         <p class="hint">${notes.filter(Boolean).join(" · ")}</p>
         ${reminder.message_id && quote && html`<p class="today-quote hint clip" dir="auto">“${quote}”</p>`}
       </div>
       <div class="today-actions">
-        <${IconButton} icon="clock" label="Snooze: ${text}" onClick=${() => desk.snooze(reminder)} />
+        <${IconButton} data-writes icon="clock" label="Snooze: ${text}" onClick=${() => desk.snooze(reminder)} />
         ${due && html`<${IconButton} icon="calendar" class="today-ics" label="Add to calendar: ${text}" onClick=${() => run(() => saveEvent(id))} />`}
-        <${IconButton} icon="rename" label="Edit: ${text}" onClick=${() => desk.edit(reminder)} />
+        <${IconButton} data-writes icon="rename" label="Edit: ${text}" onClick=${() => desk.edit(reminder)} />
       </div>
       ${error && html`<${Problem}>${error}<//>`}
     </li>

@@ -2,6 +2,7 @@ import { Dialog } from "../../components/Dialog.js";
 import { Empty } from "../../components/Empty.js";
 import { Section } from "../../components/Section.js";
 import { html, useState } from "../../lib/preact.js";
+import { visitor } from "../../lib/visitor.js";
 import { clearSomeday } from "./requests.js";
 import { Rows } from "./Rows.js";
 
@@ -16,13 +17,13 @@ export function Someday({ plan, desk }) {
   const tick = (id, on) => setTicked(new Set(on ? [...chosen, id] : chosen.filter((other) => other !== id)));
   const clear = () => clearSomeday(chosen).then(({ cleared }) => desk.changed(`Cleared ${cleared} from Someday`));
   const actions = html`
-    <button class="small quiet" onClick=${() => setTicked(new Set(all ? [] : items.map(({ id }) => id)))}>Select ${all ? "none" : "all"}</button>
-    <button class="small" disabled=${!chosen.length} onClick=${() => setClearing(true)}>Clear ${chosen.length || ""}</button>
+    <button data-writes class="small quiet" onClick=${() => setTicked(new Set(all ? [] : items.map(({ id }) => id)))}>Select ${all ? "none" : "all"}</button>
+    <button data-writes class="small" disabled=${!chosen.length} onClick=${() => setClearing(true)}>Clear ${chosen.length || ""}</button>
   `;
   const row = (item) => html`
     <li key=${item.id}>
-      <label class="grow today-pick"><input type="checkbox" checked=${ticked.has(item.id)} onChange=${({ target }) => tick(item.id, target.checked)} /><span dir="auto">${item.text}</span></label>
-      <button class="small quiet" aria-label="Plan: ${item.text}" onClick=${() => desk.edit(item)}>Plan</button>
+      <label class="grow today-pick"><input disabled=${visitor.read_only} type="checkbox" checked=${ticked.has(item.id)} onChange=${({ target }) => tick(item.id, target.checked)} /><span dir="auto">${item.text}</span></label>
+      <button data-writes class="small quiet" aria-label="Plan: ${item.text}" onClick=${() => desk.edit(item)}>Plan</button>
     </li>
   `;
 

@@ -3,6 +3,7 @@ import { Section } from "../../components/Section.js";
 import { formatDue } from "../../lib/format.js";
 import { html } from "../../lib/preact.js";
 import { link, route } from "../../lib/route.js";
+import { visitor } from "../../lib/visitor.js";
 import { addDays, formatHour } from "./days.js";
 
 const span = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
@@ -19,7 +20,7 @@ export function Week({ plan: { now, first, entries, reminders, overdue }, week, 
   const entry = ({ text, start, timed, reminder_id: id }) => {
     const words = html`${timed && html`<time class="hint" datetime=${start}>${formatHour(start)}</time>`}<span dir="auto">${text}</span>`;
     return byId.has(id)
-      ? html`<li><button class="today-entry" onClick=${() => desk.edit(byId.get(id))}>${words}</button></li>`
+      ? html`<li><button disabled=${visitor.read_only} class="today-entry" onClick=${() => desk.edit(byId.get(id))}>${words}</button></li>`
       : html`<li class="today-entry event">${words}<span class="hint">Calendar</span></li>`;
   };
 

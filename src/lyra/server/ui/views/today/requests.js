@@ -16,3 +16,6 @@ export async function saveEvent(id) {
   const response = await request("GET", path`/api/ui/today/${id}/event.ics`);
   download("reminder.ics", await response.text(), "text/calendar");
 }
+
+export const listInbox = (cursor) => get("/api/inbox", { limit: 50, cursor });
+export const listReminders = (status, cursor) => get("/api/reminders", { status, limit: 50, cursor });

@@ -33,7 +33,7 @@ export function FirstRun() {
         </div>
       </div>
       ${visitor.owner && html`<${ModelStep} />`}
-      <${FirstMemory} onDone=${leave} />
+      ${!visitor.read_only && html`<${FirstMemory} onDone=${leave} />`}
     <//>
   `;
 }
