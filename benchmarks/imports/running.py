@@ -1,9 +1,7 @@
 """Real `lyra` processes on a new home. Needs Linux or macOS."""
 
 import os
-import socket
 import sqlite3
-import subprocess
 import sys
 import tempfile
 import time
@@ -15,6 +13,7 @@ from pathlib import Path
 import httpx2
 
 from benchmarks.imports import exports
+from benchmarks.launching import free_port, launch
 
 IDLE_TURNS = 40
 
@@ -30,7 +29,7 @@ def imported(export: Path, messages: int) -> Run:
     """From the start of the command to its end."""
     with tempfile.TemporaryDirectory(dir=export.parent) as home:
         started = time.perf_counter()
-        _, status, used = os.wait4(_lyra(home, "import", str(export)).pid, 0)
+        _, status, used = os.wait4(launch(home, "import", str(export)).pid, 0)
         seconds = time.perf_counter() - started
         if status or _searchable(home) != messages:
             log = Path(home, "import.log").read_text()
@@ -52,7 +51,7 @@ def chatting(export: Path, messages: int, *, upload: bool) -> dict[str, list[flo
 
         def start() -> Callable[[], bool]:
             if not upload:
-                command = _lyra(home, "import", str(export))
+                command = launch(home, "import", str(export))
                 return lambda: command.poll() is None
             sent = client.post(f"/api/imports?name={export.name}", content=export.read_bytes())
             address = f"/api/imports/{sent.raise_for_status().json()['id']}"
@@ -68,22 +67,10 @@ def chatting(export: Path, messages: int, *, upload: bool) -> dict[str, list[flo
         return times | {"after": [turn() for _ in range(IDLE_TURNS)]}
 
 
-def _lyra(home: str, *args: str) -> subprocess.Popen:
-    # Nothing inherited may point it at a model or another database.
-    kept = ("PATH", "HOME", "PYTHON", "HF_", "XDG_")
-    env = {name: value for name, value in os.environ.items() if name.startswith(kept)}
-    env |= {"LYRA_HOME": home, "LYRA_EMBEDDED_MODEL": "none", "LYRA_TZ": "UTC"}
-    with Path(home, f"{args[0]}.log").open("wb") as log:
-        command = [sys.executable, "-m", "lyra", *args]
-        return subprocess.Popen(command, env=env, stdout=log, stderr=log)
-
-
 @contextmanager
 def _server(home: str) -> Iterator[httpx2.Client]:
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
-    server = _lyra(home, "serve", "--port", str(port))
+    port = free_port()
+    server = launch(home, "serve", "--port", str(port))
     client = httpx2.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60)
     try:
         for _ in range(600):

@@ -1,15 +1,13 @@
 """Recall through a real `lyra serve`."""
 
-import os
-import socket
-import subprocess
-import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
 import httpx2
 import psutil
+
+from benchmarks.launching import free_port, launch
 
 START_SECONDS = 300
 
@@ -22,16 +20,9 @@ class Served:
 
 
 def measure(home: Path, queries: list[str]) -> Served:
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
-    # Nothing inherited may point the server at a model or another database.
-    kept = ("PATH", "HOME", "USERPROFILE", "SYSTEMROOT", "PYTHONPATH", "HF_", "XDG_")
-    env = {name: value for name, value in os.environ.items() if name.startswith(kept)}
-    env |= {"LYRA_HOME": str(home.resolve()), "LYRA_EMBEDDED_MODEL": "none", "LYRA_TZ": "UTC"}
-    command = [sys.executable, "-m", "lyra", "serve", "--port", str(port)]
+    port = free_port()
     address, log = f"http://127.0.0.1:{port}", home / "serve.log"
-    with log.open("wb") as out, httpx2.Client(base_url=address, trust_env=False) as client:
+    with httpx2.Client(base_url=address, trust_env=False) as client:
 
         def recall(query: str) -> bool:
             asked = {"query": query, "top_k": 10}
@@ -40,7 +31,7 @@ def measure(home: Path, queries: list[str]) -> Served:
             return bool(found["results"]) and not found["degraded"]
 
         started = time.perf_counter()
-        server = subprocess.Popen(command, env=env, stdout=out, stderr=out)
+        server = launch(home.resolve(), "serve", "--port", str(port))
         try:
             while True:
                 try:
