@@ -14,6 +14,11 @@ def read(text):
     return claims(text, TODAY, None)
 
 
+def test_no_alias_is_empty_since_that_stands_for_the_speaker():
+    [claim] = read("My brother William goes by Will")
+    assert claim.links == (Link("", "brother", "William", "person"),)
+
+
 @pytest.mark.parametrize(
     ("said", "kept"),
     [

@@ -55,8 +55,8 @@ def links(text: str, subject: str) -> tuple[Link, ...]:
         if (stated := pattern.search(text)) and (name := _bare(stated["name"])):
             found.append(Link(subject, relation, name, kind))
     bearer = found[0].target if found else subject
-    if bearer and (alias := _ALIAS.search(text)):
-        found.append(Link(bearer, "alias", _bare(alias["name"]), "person"))
+    if bearer and (alias := _ALIAS.search(text)) and (name := _bare(alias["name"])):
+        found.append(Link(bearer, "alias", name, "person"))
     return tuple(found)
 
 
