@@ -178,7 +178,8 @@ class Library:
                     break
             self._discard(account, left)
         self._store.purge(thorough=False)
-        self.upload_path(import_id).unlink(missing_ok=True)
+        with suppress(PermissionError):  # Windows, while the job reads it; the job then deletes it
+            self.upload_path(import_id).unlink(missing_ok=True)
 
     def _remove_memories(self, db: Connection, account: Account, import_id: str) -> None:
         said = select(statements.c.id, statements.c.fact_id).filter_by(import_id=import_id)
