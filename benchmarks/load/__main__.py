@@ -55,7 +55,7 @@ def main(arguments: list[str] | None = None) -> int:
         print(f"\n{database}", flush=True)
         faults = run(database, **options)
         for fault in faults[:20]:
-            print(f"FAILED: {fault}")
+            print(f"FAILED: {fault}"[:400])
         print(f"Faults: {len(faults)}" if faults else "The claim holds.", flush=True)
         failed |= bool(faults)
     return int(failed)

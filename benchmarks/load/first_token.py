@@ -82,13 +82,15 @@ def _measure(rig: Rig, name: str, url: str, turns: int) -> list[str]:
     with rig.store.read() as db:
         held = db.scalar(select(func.count()).select_from(schema.messages))
     rig.say("Hello.", f"{name} warm-up", **SAMPLING)
-    through, same, alone, cpu = [], [], [], rig.cpu_seconds()
+    through, same, alone, cpu = [], [], [], 0.0
     with httpx2.Client(base_url=url, timeout=600, trust_env=False) as bare:
         for first in range(0, turns, SESSION):
             session, history, prompts, talks = f"{name} {first}", [], [], []
             for text in islice(talk.messages(session), min(SESSION, turns - first)):
                 rig.settle()  # as while the user reads and types
+                before = rig.cpu_seconds()
                 got = rig.say(text, session, **SAMPLING)
+                cpu += rig.cpu_seconds() - before
                 if got.fault:
                     return [got.fault]
                 history.append({"role": "user", "content": text})
@@ -104,8 +106,7 @@ def _measure(rig: Rig, name: str, url: str, turns: int) -> list[str]:
             alone += [stream(bare, {"messages": said, **SAMPLING}) for said in talks]
     waits = [np.array([got.first_token for got in each]) for each in (alone, same, through)]
     added = waits[2] - waits[1]
-    cpu = (rig.cpu_seconds() - cpu) / turns
-    row(name, f"{held:,}", *map(percentiles, [*waits, added]), f"{cpu * 1000:.0f}")
+    row(name, f"{held:,}", *map(percentiles, [*waits, added]), f"{cpu / turns * 1000:.0f}")
     faults = [got.fault for got in (*same, *alone) if got.fault] + rig.faults()
     if name == "scripted" and np.median(added) > MOST_ADDED:
         faults.append(f"Lyra adds {np.median(added):.2f} s, which is more than {MOST_ADDED}")

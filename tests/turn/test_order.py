@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from lyra.turn.listening import AT_ONCE
+from lyra.turn.request import Said, TurnRequest
 from tests.support.model_server import Gate
 
 
@@ -54,7 +56,7 @@ async def test_a_hang_up_keeps_the_session_until_its_write_is_done(lyra, monkeyp
 
 def test_waiting_turns_leave_threads_for_others_on_any_machine(make_api, monkeypatch):
     monkeypatch.setattr("os.cpu_count", lambda: 1)
-    api, together = make_api(), threading.Barrier(12, timeout=120)
+    api, together = make_api(), threading.Barrier(7, timeout=120)
     screened = api.app.turns._screened
 
     def wait_for_all(*arguments):
@@ -65,5 +67,29 @@ def test_waiting_turns_leave_threads_for_others_on_any_machine(make_api, monkeyp
         return api.client.post("/chat", json={"message": f"hello {number}"}).status_code
 
     monkeypatch.setattr(api.app.turns, "_screened", wait_for_all)
-    with ThreadPoolExecutor(12) as pool:
-        assert [*pool.map(chat, range(12))] == [200] * 12
+    with ThreadPoolExecutor(7) as pool:
+        assert [*pool.map(chat, range(7))] == [200] * 7
+
+
+@pytest.mark.anyio
+async def test_a_crowd_is_heard_a_few_at_a_time(lyra, monkeypatch):
+    listening, go, inside = lyra.app.turns.services.listening, threading.Event(), []
+    hear, begun = listening.hear, []
+
+    def held(*arguments, **options):
+        inside.append(True)
+        go.wait(120)
+        return hear(*arguments, **options)
+
+    monkeypatch.setattr(listening, "hear", held)
+    requests = [TurnRequest(Said("user", "hello"), f"s{n}") for n in range(AT_ONCE + 1)]
+    turns = asyncio.gather(*(lyra.app.turns.run(lyra.me, r, begun.append) for r in requests))
+    try:
+        async with asyncio.timeout(120):
+            while len(begun) < len(requests) or len(inside) < AT_ONCE:
+                await asyncio.sleep(0.02)
+        await asyncio.wait([turns], timeout=0.3)  # no other can get in, however long this is
+        assert len(inside) == AT_ONCE
+    finally:
+        go.set()
+    assert [turn.answer.text for turn in await turns] == ["I hear you."] * len(requests)

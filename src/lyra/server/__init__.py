@@ -29,9 +29,9 @@ _TYPES = {
     ".svg": "image/svg+xml",
     ".woff2": "font/woff2",
 }
-# Python gives a small machine five or six, which long jobs and waiting writers can use up. A large
-# one gets 32, more than the connections to PostgreSQL.
-THREADS = 16
+# Python gives one core five, which long jobs can use up. It gives many cores 32, which outnumber
+# the connections to PostgreSQL and starve the event loop of the interpreter's lock.
+THREADS = 8
 
 
 def create_app(lyra: App, *, exposed: bool = False) -> FastAPI:

@@ -1,5 +1,6 @@
 """Letting each package hear a live message, and gathering what they did and have to say."""
 
+import asyncio
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,9 @@ from lyra.store.receipts import Receipt
 
 log = logging.getLogger(__name__)
 EARLIER = 8  # messages
+# A crowd passes here in order of arrival. In step, all would wait for the last, and then reach the
+# backend in one burst that stalls the event loop until connections time out.
+AT_ONCE = 3  # turns
 
 
 @dataclass
@@ -49,6 +53,7 @@ class Listening:
         self._unrecorded = unrecorded or {}
         self._store = store
         self._listeners = listeners
+        self.seats = asyncio.Semaphore(AT_ONCE)
 
     def hear(
         self,

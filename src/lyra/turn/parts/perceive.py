@@ -21,7 +21,8 @@ async def perceive(turn: TurnContext) -> None:
         off_the_record=off,
         mode=turn.request.mode,
     )
-    turn.noticed = await to_the_end(hear)  # listeners write, and the next turn must see all of it
+    async with turn.services.listening.seats:
+        turn.noticed = await to_the_end(hear)  # listeners write, and the next turn must see it all
     turn.local_only |= any(outcome.private for outcome in turn.noticed.outcomes)
     if off and asks_for_it(turn.message.content):
         turn.noticed.outcomes.append(Outcome(aside=CONFIRMATION))
