@@ -56,5 +56,6 @@ class Launchd(Manager):
 
 
 def _domain() -> str:
-    assert sys.platform != "win32"
+    if sys.platform == "win32":  # which has no getuid
+        raise NotImplementedError
     return f"gui/{os.getuid()}"
