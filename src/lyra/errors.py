@@ -1,5 +1,9 @@
 """Failures that a person can act on. Their text is shown as it is, without a traceback."""
 
+import errno
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
 
 class LyraError(Exception):
     """Something went wrong, and the message says what and how to mend it."""
@@ -23,3 +27,7 @@ class Conflict(LyraError):
 
 class StoreError(LyraError):
     """The database cannot be opened, read or written."""
+
+
+class DiskFull(StoreError):
+    """There is no room to write. The same work can succeed once there is."""

@@ -182,7 +182,7 @@ class Wire(BaseHTTPRequestHandler):
         self.server.model.routes.get(self.path.partition("?")[0], missing).play(self)
 
     def do_POST(self):
-        raw = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.raw = raw = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         route = self.path.partition("?")[0]
         if route in self.server.model.routes or not route.endswith(
             (*self.chat_routes, "/embeddings")

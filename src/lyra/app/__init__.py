@@ -1,6 +1,7 @@
 """One Lyra: starting and stopping her. This package is the only place that wires things."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator, Callable, Collection
 from contextlib import asynccontextmanager, suppress
 from typing import Any, Self
@@ -10,7 +11,7 @@ from lyra.app.parts import Parts
 from lyra.app.work import Work
 from lyra.clock import Clock, system_clock
 from lyra.dream import power
-from lyra.errors import StoreError
+from lyra.errors import DiskFull, StoreError
 from lyra.llm.embedded.supervisor import Supervise, Supervisor
 from lyra.settings import Role, Settings
 from lyra.settings.watching import Watch
@@ -19,6 +20,8 @@ from lyra.store.accounts import Account
 from lyra.turn.unrecorded.talks import Talks
 from lyra.voice import warning
 from lyra.voice.shelf import Shelf
+
+log = logging.getLogger(__name__)
 
 
 class App(Parts):
@@ -47,7 +50,11 @@ class App(Parts):
             self.embedder.start()
             if warm and self.embedded:
                 self.embedded.start()
-            await asyncio.to_thread(self._work.resume)
+            try:
+                await asyncio.to_thread(self._work.resume)
+            except DiskFull as error:  # what is stored can still be read
+                log.warning("%s", error)
+                tasks.append(asyncio.create_task(self._resume_when_there_is_room()))
             if warm:
                 tasks.append(asyncio.create_task(self.recall.warm(self.owner)))
             self.events.start()
@@ -104,11 +111,13 @@ class App(Parts):
         return warning.about(self.settings.home, account, {*others, *(thing.id for thing in going)})
 
     def health(self) -> dict[str, Any]:
-        parts = {
+        parts: dict[str, str] = {
             "store": "ok",
             "model": self.gateway.status(Role.SPEAK).state,
             "embedder": self.embedder.status().state,
         }
+        if self.store.full:
+            parts["disk"] = "full"
         if self.mirror.settings:
             parts["neo4j"] = self.mirror.state()
         try:
@@ -117,9 +126,15 @@ class App(Parts):
             parts["store"], jobs = "unavailable", {"pending": 0, "failed": 0}
             backup = None
         well = "unavailable" not in parts.values() and not jobs["failed"]
-        well = well and not (backup and backup.error)
+        well = well and not (self.store.full or (backup and backup.error))
         report = {"status": "ok" if well else "degraded", "parts": parts, "jobs": jobs}
         return report | ({"backup": vars(backup)} if backup else {})
+
+    async def _resume_when_there_is_room(self) -> None:
+        while True:
+            await asyncio.sleep(Watch.SECONDS)
+            with suppress(StoreError):
+                return await asyncio.to_thread(self._work.resume)
 
     async def _follow_settings(self) -> None:
         """Another process, or an editor, may change the file."""

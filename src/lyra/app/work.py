@@ -62,7 +62,8 @@ class Work:
                 parts.jobs.add(db, account.id, READ_JOB)
             if parts.library.has_uploads():
                 parts.jobs.add(db, parts.owner.id, library.SWEEP_JOB)
-        parts.jobs.hasten([INDEX_JOB, READ_JOB, courier.JOB, library.JOB, *self.with_model])
+        owed = [INDEX_JOB, READ_JOB, PURGE_JOB, courier.JOB, library.JOB]
+        parts.jobs.hasten([*owed, *self.with_model])
         parts.nightly.resume()
         parts.jobs.revive(self._kinds)
 

@@ -24,7 +24,7 @@ from lyra.cli import (
 from lyra.cli.agenda import remind
 from lyra.cli.notebook import ledgers, notes, projects
 from lyra.cli.options import EnvFile, Hosts, Leading, Ports, Workers
-from lyra.errors import LyraError
+from lyra.errors import NO_ROOM, LyraError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 for command in (serve.serve, talk.chat, talk.ask, talk.search, forget.forget, doctor.doctor):
@@ -79,3 +79,7 @@ def main() -> None:
         app(prog_name="lyra")
     except LyraError as error:
         sys.exit(f"lyra: {error}")
+    except OSError as error:
+        if error.errno not in NO_ROOM:
+            raise
+        sys.exit(f"lyra: Cannot write {error.filename or 'a file'}: {error.strerror}.")

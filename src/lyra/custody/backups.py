@@ -9,11 +9,12 @@ from sqlalchemy.exc import DBAPIError
 
 from lyra.agenda.presence import is_running
 from lyra.custody.export.tables import INCIDENTAL
-from lyra.errors import Conflict, InvalidInput, NotFound, StoreError
+from lyra.errors import Conflict, DiskFull, InvalidInput, NotFound, StoreError
 from lyra.memory.mirror import former
 from lyra.settings import Settings
 from lyra.store import Store, accounts, schema
 from lyra.store.database import engine_for
+from lyra.store.engines.base import FULL
 from lyra.store.engines.copies import Copies, check_known, damaged
 from lyra.store.folder import make_private
 from lyra.store.migrations import revision_of
@@ -44,6 +45,8 @@ def back_up(store: Store, target: Path) -> Path:
                 cause = str(error).replace(str(made), "the copy")
                 raise StoreError(f"No backup was made: {cause} Run `lyra doctor`.") from None
             return publish(made, target)
+    except DiskFull:  # it is the copy that is written, and perhaps on another disk
+        raise StoreError(f"Cannot write a backup to {target.parent}: {FULL}") from None
     except OSError as error:
         raise StoreError(f"Cannot write a backup to {target.parent}: {error.strerror}.") from None
 

@@ -10,15 +10,23 @@ from fastapi.encoders import jsonable_encoder
 from fastapi.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
+from lyra.errors import LyraError
 from lyra.turn.context import Emit, Progress, Started
 
 T = TypeVar("T")
 KEEP_ALIVE_SECONDS = 5.0
 PING = ": ping\n\n"  # a comment: OpenAI's client chokes on any other kind of keep-alive
+_running: set["Live[Any]"] = set()
 
 
 def event(data: Any) -> str:
     return f"data: {json.dumps(jsonable_encoder(data))}\n\n"
+
+
+def cut_short() -> None:
+    """End every turn, keep what she has said so far, and tell each client why."""
+    for live in _running:
+        live.stop(LyraError("Lyra is stopping. Send the message again once she is back."))
 
 
 class Live(Generic[T]):
@@ -26,7 +34,9 @@ class Live(Generic[T]):
         self._progress: asyncio.Queue[Progress | None] = asyncio.Queue()
         self._turn = asyncio.create_task(work(self._progress.put_nowait))
         self._watch = asyncio.create_task(self._stop_on_hang_up(http))
+        self._cause: Exception | None = None
         self._turn.add_done_callback(self._over)
+        _running.add(self)
 
     async def started(self) -> Started:
         """Waits until the message is stored, so that bad input still gets its own status."""
@@ -55,11 +65,12 @@ class Live(Generic[T]):
         finally:
             self.stop()
         if self._turn.cancelled():
-            raise HTTPException(499, "The client hung up.")
+            raise self._cause or HTTPException(499, "The client hung up.")
         return self._turn.result()
 
-    def stop(self) -> None:
+    def stop(self, cause: Exception | None = None) -> None:
         if not self._turn.cancelling():  # a second cancel would interrupt its tidying up
+            self._cause = cause
             self._turn.cancel()
 
     async def _stop_on_hang_up(self, http: Request) -> None:
@@ -68,6 +79,7 @@ class Live(Generic[T]):
         self.stop()
 
     def _over(self, _: object) -> None:
+        _running.discard(self)
         self._watch.cancel()
         self._progress.put_nowait(None)
 

@@ -10,8 +10,8 @@ from typing import Self
 from sqlalchemy import Connection
 from sqlalchemy.exc import DatabaseError, DBAPIError, OperationalError
 
-from lyra.errors import StoreError
-from lyra.store.engines.base import Engine
+from lyra.errors import DiskFull, StoreError
+from lyra.store.engines.base import FULL, Engine, out_of_room
 from lyra.store.folder import make_private
 from lyra.store.migrations import migrate
 
@@ -34,6 +34,7 @@ class Store:
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
+        self.full = False  # the last write found no room
 
     @classmethod
     def open(cls, home: Path, url: str | None = None) -> Self:
@@ -48,6 +49,8 @@ class Store:
                 store.engine.prepare()
         except BaseException as error:
             store.close()
+            if isinstance(error, OSError) and out_of_room(error):
+                raise DiskFull(f"Cannot write to {home}: {FULL}") from None
             if isinstance(error, OSError):
                 raise StoreError(
                     f"Cannot use {home} as the data folder: {error.strerror}. "
@@ -63,8 +66,13 @@ class Store:
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
-        with self.explained(), self.engine.writing() as db:
-            yield db
+        try:
+            with self.explained(), self.engine.writing() as db:
+                yield db
+        except DiskFull:
+            self.full = True
+            raise
+        self.full = False
 
     def purge(self, *, thorough: bool) -> None:
         with self.explained():
@@ -87,6 +95,6 @@ class Store:
             )
             if ours:
                 raise
-            raise StoreError(
+            raise (DiskFull if out_of_room(error) else StoreError)(
                 f"{self.engine.description} cannot be used: {self.engine.explain(error)}"
             ) from error

@@ -10,13 +10,12 @@ from multiprocessing.process import BaseProcess
 from lyra.cli.workers import calls
 from lyra.cli.workers.child import Orders, work
 from lyra.llm.embedded.sharing import Lender
-from lyra.server.serving import DRAIN_SECONDS
+from lyra.server.serving import STOP_SECONDS
 from lyra.turn.unrecorded.talks import OwnTalks
 
 log = logging.getLogger(__name__)
 WATCH_SECONDS = 0.2
 REST_SECONDS = 5.0  # between two starts in one place, so that a worker that cannot start idles
-STOP_SECONDS = DRAIN_SECONDS + 20
 
 
 class Crew:
@@ -69,7 +68,7 @@ class Crew:
         self._held_end.close()
         for listener in self._orders.listeners:
             listener.close()
-        deadline = time.monotonic() + STOP_SECONDS
+        deadline = time.monotonic() + STOP_SECONDS + 3  # a worker leaves by itself
         for worker in workers:
             worker.join(max(0, deadline - time.monotonic()))
             if worker.is_alive():

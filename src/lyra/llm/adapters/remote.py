@@ -128,7 +128,7 @@ class RemoteBackend:
             return self._known
         adapter = await self._detect()
         model = await adapter.describe()
-        self._shown = model.name or self._shown
+        self._shown = well_formed(model.name) or self._shown
         self.local = self._settings.local and not model.forwarded
         if adapter is self._adapter:
             self._known = adapter, model

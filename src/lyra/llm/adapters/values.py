@@ -34,8 +34,11 @@ def objects(value: object) -> list[dict[str, Any]]:
 def vectors(rows: Any, expected: int) -> list[list[float]]:
     if len(rows) != expected or len({len(row) for row in rows}) != 1 or not rows[0]:
         raise ValueError("not one vector a text")
-    if not all(type(x) in (int, float) and math.isfinite(x) for row in rows for x in row):
+    if not all(type(x) in (int, float) for row in rows for x in row):
         raise ValueError("not numbers")
+    # Such a vector has no direction once it is in 32 bits, and would be stored for good.
+    if not all(0 < math.hypot(*row) < 1e18 for row in rows):
+        raise ValueError("no usable length")
     return [[float(x) for x in row] for row in rows]
 
 

@@ -10,12 +10,34 @@ import sqlalchemy
 from sqlalchemy import Connection, Insert, Table
 from sqlalchemy.exc import DBAPIError
 
+from lyra.errors import NO_ROOM
 from lyra.store.engines.peers import Peers
 
 if TYPE_CHECKING:
     from lyra.store.engines.copies import Copies
 
 ALWAYS_REWRITTEN_BYTES = 50_000_000
+FULL = (
+    "the disk is full, over its quota, or taking no writes. Free some space and try again; "
+    "nothing stored is lost."
+)
+# SQLite reports a quota, and a full disk under its shared memory, as errors of writing.
+_SQLITE_NO_ROOM = (
+    "SQLITE_FULL",
+    "SQLITE_IOERR_WRITE",
+    "SQLITE_IOERR_SHMSIZE",
+    "SQLITE_IOERR_SHMOPEN",
+)
+_POSTGRES_NO_ROOM = "53100"
+
+
+def out_of_room(error: BaseException) -> bool:
+    cause = error.orig if isinstance(error, DBAPIError) else error
+    return (
+        getattr(cause, "errno", None) in NO_ROOM
+        or getattr(cause, "sqlite_errorname", None) in _SQLITE_NO_ROOM
+        or getattr(cause, "sqlstate", None) == _POSTGRES_NO_ROOM
+    )
 
 
 class VectorSearch(ABC):
@@ -115,5 +137,7 @@ class Engine(ABC):
 
     def explain(self, error: Exception) -> str:
         """The cause of a failure, without SQL or its parameters."""
+        if out_of_room(error):
+            return FULL
         cause = error.orig if isinstance(error, DBAPIError) else error
         return str(cause).strip().split("\n")[0] or type(cause).__name__

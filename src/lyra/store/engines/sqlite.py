@@ -171,8 +171,6 @@ class SQLite(Engine):
         cause = super().explain(error)
         if "malformed" in cause or "not a database" in cause:
             return self._damage()
-        if "disk is full" in cause:
-            return "the disk is full. Free some space and try again; nothing stored is lost."
         return cause
 
     def _damage(self) -> str:

@@ -36,7 +36,11 @@ def migrate(engine: Engine, backups: Path, folder: Path = FOLDER) -> None:
             return
         if current is not None:
             backups.mkdir(mode=0o700, exist_ok=True)
-            saved = engine.back_up(backups / f"before-format-{known[-1]}")
+            stem = backups / f"before-format-{known[-1]}"
+            try:
+                saved = engine.back_up(stem)
+            finally:  # half a copy would keep a full disk full
+                stem.with_suffix(".partial").unlink(missing_ok=True)
             log.info("Upgrading the database. The old one is saved as %s", saved)
         _upgrade(engine, folder)
 

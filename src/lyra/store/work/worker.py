@@ -4,11 +4,12 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 
-from lyra.errors import LyraError, StoreError
+from lyra.errors import DiskFull, LyraError, StoreError
 from lyra.store.work.events import Events, job_topic, wait
-from lyra.store.work.jobs import LEASE, Job, Jobs
+from lyra.store.work.jobs import LEASE, MAX_ATTEMPTS, Job, Jobs
 from lyra.store.work.threads import to_the_end
 
 log = logging.getLogger(__name__)
@@ -59,6 +60,8 @@ class Worker:
             foreseen = isinstance(error, LyraError)
             cause = str(error) if foreseen else f"internal error ({type(error).__name__})"
             log.warning("Job %s failed: %s", job.kind, cause, exc_info=not foreseen)
+            if isinstance(error, DiskFull):  # never given up, however long the disk stays full
+                job = replace(job, attempts=min(job.attempts, MAX_ATTEMPTS // 2))
             await to_the_end(self._jobs.fail, job, cause)
         else:
             if again is None:

@@ -120,7 +120,10 @@ async def _receive(http: Request, path: Path) -> int:
     try:
         path.parent.mkdir(mode=0o700, exist_ok=True)
         room = min(shutil.disk_usage(path.parent).free - SPARE_BYTES, MAX_UPLOAD_BYTES)
-        too_large = HTTPException(413, f"There is room for a file of {max(room, 0):,} bytes.")
+        if room <= 0:
+            spare = f"{SPARE_BYTES // 10**6} MB"
+            raise HTTPException(507, f"The disk is full: an upload must leave {spare} free.")
+        too_large = HTTPException(413, f"There is room for a file of {room:,} bytes.")
         if int(http.headers.get("content-length", 0)) > room:
             raise too_large
         with path.open("wb") as file:
