@@ -66,7 +66,7 @@ def test_an_installed_lyra_is_whole_and_remembers(request, uv, model, tmp_path, 
         command = [shutil.which("lyra", path=programs)]
         server = LyraProcess(env, (), tmp_path / "log", command)
         stack.callback(server.stop)
-        server.wait_until_up()
+        server.wait_until_up(400)  # nothing is compiled yet
         check_page(server.client)
         check_memory(server, model)
         assert not re.search("Traceback|Warning|WARNING|ERROR", server.log()), server.log()

@@ -63,14 +63,14 @@ class LyraProcess(_Running):
                 stderr=log,
             )
 
-    def wait_until_up(self):
+    def wait_until_up(self, seconds=120):
         def up():
             if self.process.poll() is not None:
                 pytest.fail(f"Lyra ended with status {self.process.returncode}:\n{self.log()}")
             with contextlib.suppress(httpx2.TransportError):
                 return self.client.get("/health", timeout=5).is_success
 
-        wait_until(up, lambda: f"Lyra to start:\n{self.log()}")
+        wait_until(up, lambda: f"Lyra to start:\n{self.log()}", seconds)
 
     def log(self):
         """All that it has printed, on either stream."""
