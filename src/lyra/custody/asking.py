@@ -37,8 +37,8 @@ _REMARK = "(?:last|previous|earlier|first|question|message|request|comment|instr
 _BARE = re.compile(rf"{_LEAD}forget (?:(?:all )?about |(?=my ))(?!my {_REMARK})(.+)", re.IGNORECASE)
 _SENTENCE = re.compile(r"(?<=[.!?]) (?=(?:please|can you|could you|lyra)\b)", re.IGNORECASE)
 _TAIL = re.compile(
-    r"(?:[ ,]+(?:please|thanks|thank you|lyra|ok|okay|for good|forever|completely|entirely"
-    r"|permanently|earlier|before|just now|for me|will you|would you))+$",
+    r"(?:(?<![ ,])[ ,]++(?:please|thanks|thank you|lyra|ok|okay|for good|forever|completely"
+    r"|entirely|permanently|earlier|before|just now|for me|will you|would you)){1,8}$",
     re.IGNORECASE,
 )
 _VAGUE = frozenset(terms("anything everything something thing stuff now"))

@@ -1,5 +1,6 @@
 """Request bodies: bounded, and free of what no database can hold, before any route sees them."""
 
+import asyncio
 import json
 from typing import Any
 
@@ -9,10 +10,14 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from lyra.language.text.clean import clean
+from lyra.language.text.json_size import holds_over
 from lyra.server.failures import error_response
 
 MAX_BODY_BYTES = 32_000_000
 MAX_DEPTH = 64
+MAX_VALUES = 1_000_000
+MAX_ITEMS = 200_000  # of all lists. Each wrong one costs a kilobyte, as an error of validation
+_QUICK_BYTES = 100_000  # a longer body is read in a thread, so that streams flow meanwhile
 UPLOAD = ("POST", "/api/imports")  # a file, which its route streams to disk
 
 
@@ -30,7 +35,10 @@ class CleanBodies:
                 return await self._app(scope, receive, send)
             body = await _read(Request(scope, receive))
             if body:
-                body = _cleaned_json(body)
+                quick = len(body) <= _QUICK_BYTES
+                body = (
+                    _cleaned_json(body) if quick else await asyncio.to_thread(_cleaned_json, body)
+                )
                 # Every body here is JSON, whatever `curl -d` calls it.
                 described = {"content-type": "application/json", "content-length": str(len(body))}
                 MutableHeaders(scope=scope).update(described)
@@ -61,7 +69,10 @@ async def _read(request: Request) -> bytes:
 
 def _cleaned_json(body: bytes) -> bytes:
     try:
-        value = _cleaned(json.loads(body), MAX_DEPTH)  # finds UTF-16 and a BOM by itself
+        text = body.decode(json.detect_encoding(body), "surrogatepass")  # UTF-16 and a BOM too
+        if holds_over(text, MAX_VALUES):
+            raise HTTPException(413, f"The request body holds over {MAX_VALUES:,} values.")
+        value = _Cleaning().of(json.loads(text), MAX_DEPTH)
         return json.dumps(value, ensure_ascii=False, allow_nan=False).encode()
     except json.JSONDecodeError as error:
         cause = f"{error.msg} at line {error.lineno}, column {error.colno}"
@@ -74,13 +85,20 @@ def _cleaned_json(body: bytes) -> bytes:
     raise HTTPException(400, f"The request body is not usable JSON: {cause}.")
 
 
-def _cleaned(value: Any, depth: int) -> Any:
-    if depth < 0:
-        raise RecursionError
-    if isinstance(value, str):
-        return clean(value)
-    if isinstance(value, list):
-        return [_cleaned(item, depth - 1) for item in value]
-    if isinstance(value, dict):
-        return {clean(key): _cleaned(item, depth - 1) for key, item in value.items()}
-    return value
+class _Cleaning:
+    def __init__(self) -> None:
+        self._items = 0
+
+    def of(self, value: Any, depth: int) -> Any:
+        if depth < 0:
+            raise RecursionError
+        if isinstance(value, str):
+            return clean(value)
+        if isinstance(value, list):
+            self._items += len(value)
+            if self._items > MAX_ITEMS:
+                raise HTTPException(413, f"The request's lists hold over {MAX_ITEMS:,} items.")
+            return [self.of(item, depth - 1) for item in value]
+        if isinstance(value, dict):
+            return {clean(key): self.of(item, depth - 1) for key, item in value.items()}
+        return value

@@ -11,7 +11,7 @@ from lyra.language.text.decoding import decode, is_wide
 
 MAX_BYTES = 20_000_000
 MAX_EVENTS = 100_000
-MAX_LINE = 100_000
+MAX_LINES, MAX_LINE = 2_000_000, 100_000
 MAX_TITLE = 200
 TOO_LARGE = f"The calendar is over {MAX_BYTES // 1_000_000} MB."
 _WHEN = ("DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE")
@@ -42,9 +42,9 @@ class Copy:
 def read(data: bytes, own_ending: str) -> Copy:
     """Events whose UID has `own_ending` came from Lyra's feed, and are left out."""
     copy, found = Copy(), dict[tuple[str, str], When]()
-    for number, lines in enumerate(_events(_lines(data), copy)):
-        if number >= MAX_EVENTS:
-            raise InvalidInput(f"The calendar has over {MAX_EVENTS:,} events.")
+    if len(events := list(_events(_lines(data), copy))) > MAX_EVENTS:
+        raise InvalidInput(f"The calendar has over {MAX_EVENTS:,} events.")
+    for number, lines in enumerate(events):
         try:
             event = _properties(lines)
         except ValueError:
@@ -81,6 +81,8 @@ def _lines(data: bytes) -> list[str]:
         raise InvalidInput(TOO_LARGE)
     if is_wide(data):
         data = decode(data).encode()
+    if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
+        raise InvalidInput(f"The calendar has over {MAX_LINES:,} lines.")
     # Unfolded as bytes, since a fold may fall inside a character.
     data = re.sub(rb"\n[ \t]", b"", re.sub(rb"[\r\n]+", b"\n", data))
     lines = [

@@ -14,6 +14,7 @@ from lyra.language import figures
 
 DATE_NAME = re.compile(r"(?:\w+[ _])?(?:date|day|datum|fecha|data|when|timestamp)", re.I)
 _SEPARATOR = re.compile(r'\s*"?sep=(.)"?[,;\t]*(?=\r|\n)', re.I)
+MOST_CELLS = 1000  # of a line, up to its last that is not empty
 _TOP = 60  # the header is within so many lines
 
 
@@ -54,6 +55,8 @@ def _lines(text: str, separator: str, *, strict: bool) -> Iterator[Line]:
             cells = [cell.strip() for cell in record]
             while cells and not cells[-1]:
                 cells.pop()
+            if strict and len(cells) > MOST_CELLS:
+                raise InvalidInput(f"Line {number} has over {MOST_CELLS:,} cells.")
             if cells:
                 yield Line(number, cells)
             number = reader.line_num + 1

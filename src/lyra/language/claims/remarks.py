@@ -14,7 +14,7 @@ _SENTENCE = re.compile(
 _OWN = rf"(?:{I}|{MY})\b"
 _BECAUSE = r"because|since|as|cos|coz|cuz|cause|bc|given(?: that)?|seeing as|considering|although"
 _CUT = re.compile(
-    r"[,;:](?!\d|/) *| [-–—]+ |—| *[()] *"
+    r"[,;:](?!\d|/) *| [-–—]+ |—| {0,20}[()] *"
     rf"| (?=(?:and|but|so|{_BECAUSE}|though|btw|anyway|plus|also) (?:now |then )?{_OWN})"
     r"| (?=(?:and|but|so) (?:what|how|can|could|should|is it|any)\b)",
     re.I,

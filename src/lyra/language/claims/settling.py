@@ -29,7 +29,7 @@ _POINTS = cue(r"s?he(?:'?s| is)|it(?:'?s| is)|mine is|should (?:be|have)")
 _MOVED_OTHERWISE = re.compile(
     r"\bmoved (?:\w+ ){0,2}(?:an?|the|my|our|his|her) (?!(?:\w+ ){0,2}(?:flat|apartment|house|place"
     r"|home|farm|village|town|city|country|countryside|coast|suburbs?)\b)"
-    r"(?!.* (?:in|to) [A-Z])[a-z]"
+    r"(?!.{0,400} (?:in|to) [A-Z])[a-z]"
 )
 _NUMBER = re.compile(r"\d+")
 # One may have many of these, so a mere "now" takes none away.
@@ -39,7 +39,9 @@ ENOUGH = 1.0
 
 
 def gist(text: str) -> list[str]:
-    return [term for term in terms(re.sub(r" \(said on .*\)$", "", text)) if term not in _EMPTY]
+    return [
+        term for term in terms(re.sub(r" \(said on .{0,200}\)$", "", text)) if term not in _EMPTY
+    ]
 
 
 def pack(vector: NDArray[np.float32]) -> str:

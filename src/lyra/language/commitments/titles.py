@@ -49,7 +49,8 @@ _OPENING = re.compile(
     re.IGNORECASE,
 )
 _CLOSING = re.compile(
-    rf"(?:[^\w)\"%+#]+|(?<![\w'-])(?:{_FILLER}|is|are|was|isn'?t|be|(?<!my )will|(?<!looked )at|by"
+    r"(?:(?<![^\w)\"%+#])[^\w)\"%+#]++"
+    rf"|(?<![\w'-])(?:{_FILLER}|is|are|was|isn'?t|be|(?<!my )will|(?<!looked )at|by"
     r"|for|from|until|till|(?<!day )before|the"
     r"|this|next|of|to|around|about|starting|every|and|or|no|itself|no later than|coming up|falls"
     r"|(?:is|are|'s) (?:on|in|(?:booked|set|scheduled|locked|pencill?ed|confirmed)(?: in)?)"

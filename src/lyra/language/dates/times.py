@@ -177,7 +177,9 @@ def bare_hour(m: Match, scene: Scene) -> Piece | None:
     if not closed or m["hour"] == "0" or scene.precedes(r"-\w|,\d", m.end()):
         return Piece(clock=clock) if _opens_range(m, scene) else None
     valued = scene.follows(rf"{_VALUED} (?:[a-z]+ )?(?:at|by|from)|(?:it's|its) at", m.start())
-    if valued and (m["minute"] or not scene.follows("(?:up|off|down|it's|its).* at", m.start())):
+    if valued and (
+        m["minute"] or not scene.follows("(?:up|off|down|it's|its).{0,40} at", m.start())
+    ):
         return Piece(clock=clock, weak=True)
     led = scene.follows(r"at|@|by|until|before|at (?:about|around|like)|alarm for", m.start())
     spelled_one = scene.plain.said(m.span()).lower() == "one" and not scene.follows("at", m.start())

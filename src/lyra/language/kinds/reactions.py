@@ -42,7 +42,7 @@ _BARE: dict[Reaction, str] = {
 }
 _FILLER = re.compile(r"\b(?:please|pls|lyra|no|nope|ugh|hmm|ok|okay|sorry|thanks|thank you|um)\b")
 _CLAUSE = re.compile(r"([^.,!?:\n—]+)(\??)")
-_OPEN_QUESTION = re.compile(r"\b(?:how|what|why|was|were)\b[^.!?]*\?\W*$")
+_OPEN_QUESTION = re.compile(r"\b(?:how|what|why|was|were)\b[^.!?]{0,400}\?\W*$")
 
 
 def reaction(text: str, reply: str) -> Reaction | None:

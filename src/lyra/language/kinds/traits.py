@@ -60,11 +60,11 @@ _CUES = {
     Trait.REASON: _words(r"because|since|so that|that's why|inspired|wanted to|helps?|cause"),
 }
 _NAME = re.compile(r"[a-z] (?!I\b)[A-Z]\w|\"\w")
-_PASTED = re.compile(r"```|[{};]\s*\n|\n\s*(?:[-*#]|\d+[.)]) |\n.*\n.*\n")
+_PASTED = re.compile(r"```|[{};]\s*\n|\n[^\S\n]*(?:[-*#]|\d+[.)]) |\n.*\n.*\n")
 _YOU = _words(r"you|your|you're|you've")
 _SENTENCE = re.compile(r"[^.!?？。\n]+[.!?？。]*")
 _QUESTION = re.compile(
-    r"[?？]\W*$|^\W*(?:(?:and|so|hey|ok|but),? )?(?:(?:what|where|when|who|how|why)(?:'?s|"
+    r"[?？][^\w?？]*$|^\W*(?:(?:and|so|hey|ok|but),? )?(?:(?:what|where|when|who|how|why)(?:'?s|"
     r" (?:\w+ )?(?:is|are|was|were|do|does|did|am|should|can|will))"
     r"|(?:do|did|can|could) (?:you|i|we)"
     r"|remind me (?:what|where|when|who))\b[^.!]*$",

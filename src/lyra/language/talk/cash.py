@@ -30,7 +30,7 @@ _MOVES = {
     for kind, form in _FORMS.items()
 }
 _CLAUSES = re.compile(
-    r"([,.;!]+(?:\s+|$)|,(?!\d)|(?<=mode):|\n| [-–—] | (?:and then|and|then|so) )", re.I
+    r"([,.;!]{1,20}(?:\s+|$)|,(?!\d)|(?<=mode):|\n| [-–—] | (?:and then|and|then|so) )", re.I
 )
 _NOT_NOW = cue(
     r"yesterday|last (?:night|week|weekend|month|year|time|session|\w+day)|ago|once|if|suppose"
@@ -43,7 +43,7 @@ _BETTING = cue(
 )
 _OTHERS = cue(r"he|she|they|villain|guy|lady|friend|buddy|player|fish|reg|opponent")
 _NO_SUBJECT = re.compile(r"re-?(?:buy|load)|top|add[ -]", re.I)  # said only of oneself
-_STAKES = re.compile(r"\d+ ?/ ?\W?\d+")
+_STAKES = re.compile(r"(?<!\d)\d+ ?/ ?\W?\d+")
 _STANDING = re.compile(
     r"where (?:am i|are we|do i stand)(?: at)?|how(?: am i|'?m i| are we) doing"
     r"|(?:what(?:'?s| is) )?(?:my |the )?(?:running |session )?(?:net|total|damage)"

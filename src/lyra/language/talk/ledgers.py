@@ -242,7 +242,7 @@ def _without_day(text: str, today: date) -> tuple[str, frozenset[date]]:
         found.append((*said.span(), {read[order] for order in ("dmy", "mdy") if order in read}))
     for start, end, days in found:
         if days and not _COMPARED.search(text[:start]) and not text[end:].startswith("'"):
-            before = re.sub(r"(?:,| on| for| from)* $", "", text[:start], flags=re.I)
+            before = re.sub(r"(?:,| on| for| from){0,8} $", "", text[:start], flags=re.I)
             return (before + text[end:]).strip(" ,:"), frozenset(days)
     return text, frozenset()
 

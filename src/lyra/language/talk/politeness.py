@@ -12,7 +12,8 @@ _LEAD = re.compile(
     re.I,
 )
 _TAIL = re.compile(
-    r"(?:[ ,]+(?:please|pls|thanks|thank you|lyra|instead|then|for me)|[ .!?]){0,8}$", re.I
+    r"(?:(?<![ ,])[ ,]++(?:please|pls|thanks|thank you|lyra|instead|then|for me)|[ .!?]){0,8}$",
+    re.I,
 )
 
 

@@ -71,7 +71,7 @@ STATUSES = {
     for word in words.split(",")
 }
 _AROUND = re.compile(
-    r"^(?:(?:the|my|our|project) )+|(?:'s)?(?: (?:project|tasks?|to.?dos?|list|again))+$", re.I
+    r"^(?:(?:the|my|our|project) )+|(?:'s)?(?: (?:project|tasks?|to.?dos?|list|again)){1,8}$", re.I
 )
 _WE = r"(?:(?:i|we)(?:'ve|'re|'m|'ll|ve|m| have| are| am| will)? )"
 _DECIDES = re.compile(
@@ -89,7 +89,7 @@ _REVISES = cue(
 )
 _OVER = re.compile(r",? (?:instead of|rather than|over|(?:and )?not) (?P<old>.+)$", re.I)
 _TRAILING = re.compile(
-    r"(?:,? (?:instead|after all|now|then|actually|in the end))+$|,? because .*", re.I
+    r"(?:,? (?:instead|after all|now|then|actually|in the end)){1,8}$|,? because .*", re.I
 )
 _EVERYDAY = cue(
     r"tonight|today|dinner|lunch|breakfast|movie|film|takeaway|to (?:go to )?bed|my gut|the flow"

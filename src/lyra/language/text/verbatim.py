@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-_BLOCK = re.compile(r"(?m)^ {0,8}(`{3,}|~{3,})[^\n]*\n(?s:.*?)(?:^ {0,8}\1[`~]* *$|\Z)")
+_BLOCK = re.compile(r"(?m)^ {0,8}(`{3,}+|~{3,}+)[^\n]*\n(?s:.*?)(?:^ {0,8}\1[`~]* *$|\Z)")
 _SPAN = re.compile(r"`[^`\n]{1,300}`")
 _LINK = re.compile(r"\bhttps?://(?:[^\s<>()\[\]\"`]|\([^\s()]{0,200}\)){1,2000}(?<![.,;:!?*'])")
 _NUMBER = re.compile(r"(?:(?<![\w)])[-−])?(?<![\d.])\d+(?:,\d{3})*(?:\.\d+)?")

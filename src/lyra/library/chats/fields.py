@@ -1,11 +1,13 @@
 """Values from an export, where any field may be missing or of another type."""
 
+import math
 import re
 from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
 from lyra.clock import from_seconds, zone
+from lyra.language.text.clean import clean
 
 Record = dict[str, Any]
 YEARS = range(1990, 2100)
@@ -23,6 +25,17 @@ def listed(value: object) -> list[Any]:
 
 def text(value: object) -> str:
     return value if isinstance(value, str) else ""
+
+
+def storable(value: object, depth: int = 32) -> Any:
+    """With clean text, and null for NaN, infinity and whatever lies deeper than `depth`."""
+    if depth < 0 or (isinstance(value, float) and not math.isfinite(value)):
+        return None
+    if isinstance(value, dict):
+        return {clean(name): storable(inner, depth - 1) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [storable(inner, depth - 1) for inner in value]
+    return clean(value) if isinstance(value, str) else value
 
 
 def key(product: str, *ids: object) -> str | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lyra.language.text.clean import clean
-from lyra.library.chats.fields import Record, listed, moment, record, text
+from lyra.library.chats.fields import Record, listed, moment, record, storable, text
 from lyra.library.shapes import Read, Remembered, Skipped
 
 
@@ -15,7 +15,7 @@ def read(item: Record, tz: str) -> Iterator[Read]:
     for each in [item] if _is_memory(item) else map(record, item["results"]):
         if words := clean(text(each.get("memory"))).strip():
             at = moment(each.get("updated_at"), tz) or moment(each.get("created_at"), tz)
-            yield Remembered(words, at, record(each.get("metadata")) or None)
+            yield Remembered(words, at, storable(record(each.get("metadata"))) or None)
         else:
             yield Skipped(text(each.get("id")) or "a memory", "no text", "memories")
 

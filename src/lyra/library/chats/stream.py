@@ -11,8 +11,10 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import IO
 
+from lyra.language.text.json_size import holds_over
+
 CHUNK = 1 << 20
-MAX_RECORD_CHARS = 64_000_000
+MAX_RECORD_CHARS, MAX_RECORD_VALUES = 64_000_000, 5_000_000
 
 _FILLED = re.compile(r"[^\s\ufeff]")
 _FRESH_LINE = re.compile(r"[\r\n][\[{]")
@@ -26,6 +28,7 @@ class Flaw(Enum):
     LINE = "a line of its JSON is cut off or damaged"
     DEEP = "its JSON is nested too deeply"
     LARGE = "one record of its JSON is over 64 million characters"
+    CROWDED = "one record of its JSON holds over 5 million values"
 
 
 class Mark(Enum):
@@ -111,6 +114,8 @@ class Records:
             # Doubling keeps the retries on one long record linear.
             if not self._more(max(CHUNK, min(held, MAX_RECORD_CHARS - held))):
                 return Flaw.CUT
+            if holds_over(self._text, MAX_RECORD_VALUES, self._at):
+                return Flaw.CROWDED
 
     def _next_line(self) -> bool:
         """Moves to the next line that begins a record, if there is one."""

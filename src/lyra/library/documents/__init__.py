@@ -4,9 +4,11 @@ import json
 from pathlib import PurePath
 
 from lyra.errors import InvalidInput
+from lyra.language.text.json_size import holds_over
+from lyra.library.chats.stream import MAX_RECORD_VALUES
 from lyra.library.documents import docx, epub, html, markdown, pdf, text
 from lyra.library.documents.package import Package
-from lyra.library.documents.sections import Reading, passages
+from lyra.library.documents.sections import Reading, check_length, passages
 from lyra.library.shapes import Document, File
 
 MAX_FILE_BYTES, MAX_TEXT_BYTES = 300_000_000, 50_000_000
@@ -52,6 +54,7 @@ def _read(file: File, suffix: str) -> Reading:
     content = text.decoded(data)
     if _is_json(content):
         raise InvalidInput(OTHER_JSON)
+    check_length(len(content))
     if suffix in _MARKDOWN or content.lstrip().startswith("# "):
         return markdown.read(content)
     return text.read(content)
@@ -76,6 +79,8 @@ def _whole(file: File, limit: int) -> bytes:
 def _is_json(content: str) -> bool:
     """JSON Lines too."""
     content = content.lstrip()
+    if content.startswith(("[", "{")) and holds_over(content, MAX_RECORD_VALUES):
+        return True
     try:
         value, end = json.JSONDecoder().raw_decode(content)
     except ValueError:

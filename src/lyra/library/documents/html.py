@@ -5,7 +5,8 @@ from html.parser import HTMLParser
 
 from lyra.errors import InvalidInput
 from lyra.language.text.decoding import decode
-from lyra.library.documents.sections import Outline, Section
+from lyra.library.documents.package import MAX_ELEMENTS
+from lyra.library.documents.sections import Outline, Section, check_length
 from lyra.library.documents.text import decoded
 
 _OPENING = re.compile(
@@ -26,6 +27,8 @@ def begins(head: bytes) -> bool:
 
 
 def read(data: bytes) -> tuple[str | None, list[Section]]:
+    if data.count(b"<") > MAX_ELEMENTS:
+        raise InvalidInput(f"it has over {MAX_ELEMENTS:,} tags")
     declared = _CHARSET.search(data[:4096])
     page = _Page()
     # Not `close()`, which takes quadratic time over markup that never ends.
@@ -44,6 +47,7 @@ class _Page(HTMLParser):
         self.title = ""
         self.first_heading: str | None = None
         self._text: list[str] = []
+        self._chars = 0
         self._hidden: list[str] = []
         self._in_title = self._in_heading = self._in_pre = False
 
@@ -73,6 +77,8 @@ class _Page(HTMLParser):
             self._in_pre &= tag != "pre"
 
     def handle_data(self, data: str) -> None:
+        self._chars += 0 if self._hidden or data.isspace() else len(data)
+        check_length(self._chars)
         if self._in_title:
             self.title += data
         elif not self._hidden and (self._text or data.strip()):

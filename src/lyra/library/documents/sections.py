@@ -26,6 +26,7 @@ class Outline:
             self.block(text)
             return
         above = [] if self._has_body else self._sections.pop()[1]
+        check_length(0, len(self._sections))
         above.append(place)
         self._sections.append((place, above))
         self._has_body = False
@@ -39,11 +40,15 @@ class Outline:
         return [(place, "\n\n".join(blocks)) for place, blocks in self._sections if blocks]
 
 
+def check_length(chars: int, passages: int = 0) -> None:
+    if chars > MAX_CHARS or passages >= MAX_PASSAGES:
+        raise InvalidInput(f"it has over {MAX_CHARS:,} characters or {MAX_PASSAGES:,} slices")
+
+
 def passages(sections: Iterable[Section]) -> list[Passage]:
     found, chars = list[Passage](), 0
     for place, text in sections:
         chars += len(text)
-        if chars > MAX_CHARS or len(found) >= MAX_PASSAGES:
-            raise InvalidInput(f"it has over {MAX_CHARS:,} characters or {MAX_PASSAGES:,} slices")
+        check_length(chars, len(found))
         found += [Passage(piece, place) for piece in slices(text, MAX_PASSAGE_CHARS)]
     return found

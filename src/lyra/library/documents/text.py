@@ -3,9 +3,11 @@
 import re
 from contextlib import suppress
 
+from lyra.errors import InvalidInput
 from lyra.language.text.decoding import decode, is_wide
 from lyra.library.documents.sections import Outline, Reading
 
+MAX_LINES = 2_000_000
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _COLOURS = re.compile(r"\x1b\[[0-9;]{0,30}m")  # in text saved from a terminal
 _BLANK_LINE = re.compile(r"\n[ \t\xa0]*\n")
@@ -23,7 +25,10 @@ def is_binary(head: bytes) -> bool:
 def decoded(data: bytes, declared: str | None = None) -> str:
     """With plain line ends. A declared encoding counts only where the bytes are not Unicode."""
     text = _CONTROLS.sub("", _COLOURS.sub("", _decoded(data, declared)))
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if text.count("\n") > MAX_LINES:
+        raise InvalidInput(f"it has over {MAX_LINES:,} lines")
+    return text
 
 
 def _decoded(data: bytes, declared: str | None) -> str:

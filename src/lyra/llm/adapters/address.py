@@ -36,7 +36,7 @@ class Address:
         host, path = parts.hostname or "", parts.path.rstrip("/")
         route = next((route for route in _ROUTES if path.endswith(route)), "")
         base = path.removesuffix(route)
-        exact = route == "/chat/completions" or re.search(r"/v\d+[a-z\d]*(/|$)", base)
+        exact = route == "/chat/completions" or re.search(r"/v\d[a-z\d]*(/|$)", base)
         by_port = "ollama" if parts.port == OLLAMA_PORT else None
         login = unquote(parts.username or ""), unquote(parts.password or "")
         return cls(

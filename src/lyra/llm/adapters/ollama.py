@@ -48,7 +48,7 @@ class Ollama(Adapter):
             parameters=count(dig(info, "general.parameter_count")),
             # Where Ollama knows that a model thinks, it keeps the thinking apart itself.
             thinks="thinking" not in (can or ())
-            and (named_as_thinker(name) or bool(re.search(r"<think>(\s|{{[^}]*}})*$", template))),
+            and (named_as_thinker(name) or bool(re.search(r"<think>(\s|{{[^{}]*}})*$", template))),
             systems=_systems(template, text(dig(shown, "modelfile"))),
             tools=can is None or "tools" in can,
             vision=can is None or "vision" in can,

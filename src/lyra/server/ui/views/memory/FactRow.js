@@ -7,7 +7,7 @@ import { visitor } from "../../lib/visitor.js";
 import { FactTags } from "./FactTags.js";
 import { changeFact, factLink } from "./requests.js";
 
-const bare = (text) => text.toLowerCase().replace(/[\s.!]+$/, "");
+const bare = (text) => text.toLowerCase().replace(/[\s.!]{1,20}$/, "");
 
 export function FactRow({ fact, onChange }) {
   const [run, , error] = useAction();
