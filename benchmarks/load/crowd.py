@@ -18,7 +18,8 @@ from benchmarks.speed import filler
 from lyra.store.schema import messages as journal
 from tests.support.programs import wait_until
 
-GATHERING_SECONDS = 300
+GATHERING_SECONDS = 500
+PATIENT = {"LLM_PRIMARY_TIMEOUT": "550"}  # the first stream is silent until the last has begun
 
 
 class Together(Reply):
@@ -41,7 +42,7 @@ def run(database: str, chats: int, turns: int, messages: int) -> list[str]:
         tempfile.TemporaryDirectory() as home,
         database_env(database) as env,
         scripted(None) as model,
-        running(Path(home), env | model.env) as rig,
+        running(Path(home), env | model.env | PATIENT) as rig,
     ):
         address, gathered = rig.upload(talk.past_chats(messages)), []
 
