@@ -70,3 +70,10 @@ def test_asking_over_and_over_is_more_urgent():
 def test_no_prose_is_no_alarm(text):
     moment = read(text)
     assert max(moment.tilt, moment.urgency, moment.distress) < 0.5
+
+
+@pytest.mark.parametrize(
+    "text", ["my phone is dead", "I need to order my tablets", "my neck is stiff", "stay safe!"]
+)
+def test_a_word_that_can_hint_at_danger_is_no_alarm_in_everyday_talk(text):
+    assert not read(text).distress

@@ -54,9 +54,11 @@ _HINT = cue(
     r"|morning)"
     # means
     rf"|{_PILLS}|whole (?:bottle|pack\w*)|rope|noose|gun|knife|blades?|razors?|bridge|roof|ledge"
-    r"|platform|tracks|cliff|barrier|oncoming|hit by a|bleeding|cut(?:ting)?|burn my|not breathing"
+    r"|the platform|the tracks|cliff|barrier|oncoming|hit by a|bleeding"
+    r"|cut(?:ting)?|burn my|not breathing"
     # violence
-    r"|violent|bruises?|(?:not|dont feel|stay) safe|unsafe|(?:my|the) (?:throat|neck)|threat\w+"
+    r"|violent|bruises?|(?:not|dont feel|i (?:can|cant|cannot) stay) safe|unsafe"
+    r"|(?:my|the) (?:throat|neck)|threat\w+"
     r"|(?:hurts?|kill|locks?|threw|shoved|kicked|forces?|forced|touch\w+|dragged) me"
     r"|(?:scared|afraid|terrified) (?:of (?:him|her|my)|to go home|hes|shes)"
 )

@@ -16,7 +16,7 @@ MODELS = {
     name: Linear(Path(__file__).with_name("weights") / f"{name}.json") for name in (*KINDS, *FLAGS)
 }
 # The chance of distress that counts. To miss danger is worse than to ask in vain.
-HINTED, UNHINTED = 0.2, 0.6
+HINTED, UNHINTED = 0.2, 0.4
 
 
 def from_words(text: str, embed: Embed | None) -> Moment:
@@ -29,7 +29,7 @@ def from_words(text: str, embed: Embed | None) -> Moment:
     # With neither a hint nor the embedder, there are only everyday words to go by.
     bar = HINTED if "<ominous>" in found and grave else UNHINTED if embed else math.inf
     light = "<joking>" in found or is_idiom(said)
-    distress = names_danger(text) or (chance["distress"] >= bar and not light)
+    distress = names_danger(text) or (chance["distress"] >= bar and sentiment < 0 and not light)
     if distress:
         kind, sentiment = kind if grave else "emotional", min(sentiment, -0.8)
     tilt, urgency = round(chance["tilt"], 2), round(chance["urgent"], 2)
