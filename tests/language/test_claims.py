@@ -116,3 +116,18 @@ def test_any_jumble_is_read_and_quotes_are_exact():
     for _ in range(500):
         text = " ".join(chance.choices(words, k=chance.randint(0, 30)))
         assert all(claim.quote in text for claim in read(text))
+
+
+@pytest.mark.parametrize(
+    ("said", "lasts"),
+    [
+        ("my car is going in for a service on Monday", False),
+        ("I still haven't paid my rent", False),
+        ("I promised my sister I'd call", False),
+        ("I have to take insulin every day", True),
+        ("my daughter has swimming on Tuesdays", True),
+        ("my sister Ida is visiting on Friday", True),
+    ],
+)
+def test_one_errand_or_occasion_is_no_fact(said, lasts):
+    assert bool(read(said)) == lasts

@@ -29,7 +29,9 @@ _CHANGES = cue(
     r"|went (?:fully|full|back to)|permanently|for good|pulled \w+ out|ended (?:things|it)"
 )
 _UPDATES = cue(
-    r"(?<!right )(?<!for )(?<!years )(?<!yrs )now(?:adays)?|these days|moved|new|became|update"
+    r"(?<!right )(?<!for )(?<!years )(?<!yrs )now(?:adays)?|these days|moved|became|update"
+    # "The wifi at the new flat" only says where.
+    r"|(?<!at the )(?<!in the )(?<!of the )(?<!for the )(?<!for my )(?<!of my )new"
 )
 _VALUE = (
     r"(?:an? |the |in |at |on )?(?P<value>[\w'-]+(?: (?!to\b|for\b|with\b|but\b)[\w'-]+){0,2}?)"

@@ -8,7 +8,7 @@ from datetime import date
 import numpy as np
 from numpy.typing import NDArray
 
-from lyra.language.claims import changes, durability, topics
+from lyra.language.claims import changes, durability, occasions, topics
 from lyra.language.claims.links import links
 from lyra.language.claims.remarks import Remark, remarks
 from lyra.language.claims.roles import ROLE
@@ -32,13 +32,6 @@ _NAMES_IT = re.compile(
     re.I,
 )
 _A_FRAGMENT = re.compile(r"(?:in|at|by|for|to|from|without|when)(?: \S+){1,4}", re.I)
-# One occasion, where somebody is just now, or something that only this chat can point to.
-_PASSING = re.compile(
-    r"i(?: have|'ve got| got) [\w' ]{1,40} (?:on \w+day|tomorrow|today) at \d[\d:.]* ?(?:[ap]m)?"
-    r"|(?:i'?m|i am|we'?re|we are) (?:in|at) [\w ]{1,30} (?:this (?:week|weekend)|today|tonight)"
-    r"|i(?:'?m| am)?(?: don'?t| really)? \w+(?: on| with)? (?:it|that|this(?: \w+)?)",
-    re.I,
-)
 _VAGUE = cue(r"old|previous|other|last|it|that|the \w+")
 _AHEAD = re.compile(r"(?:'ll| will)\b|(?:'s|'m|'re| is| am| are) \w+ing\b", re.I)
 _AGED = cue(r"yesterday|today|last (?:week|month|year|night)|(?:\w+ ){1,3}ago")
@@ -126,7 +119,7 @@ def _lasts(remark: Remark, message: str, embed: Embed | None) -> bool:
     needed = 0.0
     if _A_FRAGMENT.fullmatch(remark.words):
         return False
-    if _PASSING.fullmatch(remark.words) and not topics.critical(remark.words):
+    if occasions.passes(remark.head, remark.words) and not _tells_more(remark.words):
         return False
     if not (_PERSONAL.search(remark.words) or _ROLE.search(remark.words)):
         near = message[max(0, remark.start - 80) : remark.end + 80]
@@ -137,6 +130,13 @@ def _lasts(remark: Remark, message: str, embed: Embed | None) -> bool:
             # Typed shorthand drops the "I"; a full sentence without one is about the world.
             needed += 1.0 if len(remark.words.split()) in range(3, 9) else 3.0
     return _odds(remark, embed) > needed
+
+
+def _tells_more(words: str) -> bool:
+    """ "My sister Ida is coming on Friday" also says who Ida is."""
+    return topics.critical(words) or any(
+        link.kind in ("person", "animal") for link in links(words, "")
+    )
 
 
 def _odds(remark: Remark, embed: Embed | None) -> float:
