@@ -121,3 +121,20 @@ def test_any_text_gives_places_among_the_titles(message, titles):
     places = {one.which for one in closes(message, titles, None)}
     assert places | set(touches(message, titles, None)) <= set(range(len(titles)))
     assert same_thing(message, titles, None) in (None, *range(len(titles)))
+
+
+@pytest.mark.parametrize(
+    ("title", "message"),
+    [
+        ("rent is due", "paid the rent"),
+        ("tax return is due", "filed my tax return"),
+        ("still haven't paid the gas bill", "paid the gas bill"),
+        ("write the grant report", "I finished the grant report!"),
+    ],
+)
+def test_a_title_need_not_start_with_its_act(title, message):
+    assert closes(message, [title], None) == [Closing(0, "done", True)]
+
+
+def test_describing_the_thing_does_not_even_raise_the_question():
+    assert closes("the flat has a balcony", ["be out of the flat"], None) == []

@@ -186,3 +186,17 @@ def test_any_text_gives_short_titles_and_true_quotes(text):
         assert len(commitment.text) <= 100
         assert commitment.quote in text
         assert commitment.text or commitment.explicit
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("our cat is called Mango and I have to feed him at 7pm", "feed Mango"),
+        ("I promised Tess I'd send her the photos by Friday", "send Tess the photos"),
+        ("I promised the vet I'd bring him in on Friday", "promised the vet I'd bring him in"),
+        ("the vet moved my appointment to Friday at 2", "appointment with vet"),
+        ("remind me on Friday to tell Jo I changed the locks", "tell Jo I changed the locks"),
+    ],
+)
+def test_a_title_reads_as_the_errand(text, title):
+    assert only(text).text == title

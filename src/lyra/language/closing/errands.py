@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from lyra.language.claims.roles import ROLE
-from lyra.language.closing.lexicon import ACTS, Word, akin, read
+from lyra.language.closing.lexicon import ACTS, DUE, Word, akin, read
 from lyra.language.closing.signs import PAST
 
 LONGEST_TITLE = 300
@@ -16,6 +16,13 @@ _LINKS = frozenset(["for", "to", "on", "in", "of", "at", "with", "about", "from"
 _PERSON = re.compile(rf"(?:{ROLE})(?:'?s)?", re.IGNORECASE)
 _WHO = re.compile(r"(?:i|we)(?:'\w+)?|ive|im|just|finally|already|and|have|has|is|are|was|got|been")
 _VERBAL = re.compile(rf"{PAST}|\w{{3,}}ly")
+# How it came to be owed is no part of the errand.
+_OWING = re.compile(
+    r"^(?:still (?:haven'?t|have not)|(?:promised|told) (?:[\w']+ ){1,3}?(?:i'?d|i would|i'?ll))"
+    r" (?=\w+ (?:the|an?|my|our|his|her|their) \w)",
+    re.IGNORECASE,
+)
+_IS_DUE = re.compile(r"\b(?:due|deadline|expires)$", re.IGNORECASE)
 
 Act = Literal["same", "other", "none"]
 
@@ -37,7 +44,8 @@ class Fit(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def errand(title: str) -> Errand:
-    words = read(title[:LONGEST_TITLE])
+    title = title[:LONGEST_TITLE]
+    words = read(_OWING.sub("", title))
     meant = [at for at, word in enumerate(words) if word.term]
     act = ""
     if len(meant) > 1:
@@ -52,6 +60,8 @@ def errand(title: str) -> Errand:
             act = last.term
     if not act and words and words[0].text == "get" and len(meant) == 1:
         act = "buy"
+    if not act and _IS_DUE.search(title):
+        act = DUE
     things = frozenset(word.term for word in words) - {"", act}
     why = [at for at, word in enumerate(words) if word.text in ("before", "because", "so", "if")]
     core = things & {word.term for word in words[: min(why, default=None)]}

@@ -38,7 +38,7 @@ def closes(message: str, titles: Sequence[str], embed: Embed | None) -> list[Clo
         if any(rival > _closeness(mention) for rival in rivals):
             continue
         odds = _odds(mention, embed)
-        if odds > _ASK:
+        if odds > _ASK and standing.tells_of_an_end(mention):
             needed = _needed(mention, errand(titles[which]))
             sure = odds > needed and _closeness(mention) not in rivals
             found.append(
@@ -71,6 +71,8 @@ def _needed(mention: Mention, task: Errand) -> float:
         mention.named & task.heads or mention.fit.act == "same" or standing.called_off(mention)
     ):
         return math.inf  # "finished work" says little of the work laptop
+    if standing.finished(mention):
+        return _ASK
     return _SURE if standing.plainly_over(mention) else _SURE_IF_IMPLIED
 
 

@@ -100,6 +100,8 @@ def _families() -> dict[str, frozenset[int]]:
 
 
 ACTS = _families()
+DUE = "due"  # stands for the act of a title such as "rent is due"
+_MEETS_A_DEADLINE = frozenset([DUE, *terms("pay settle renew submit file hand send return post")])
 LIGHT = frozenset(terms(_LIGHT))
 _USUAL = {term: terms(group)[0] for group in _SAME.split("|") for term in terms(group)}
 
@@ -121,4 +123,6 @@ def _words(said: str) -> tuple[Word, ...]:
 
 def akin(one: str, other: str) -> bool:
     """Whether two verbs may name one act."""
+    if DUE in (one, other):
+        return {one, other} <= _MEETS_A_DEADLINE
     return one == other or bool(ACTS.get(one, frozenset()) & ACTS.get(other, frozenset()))

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from lyra.language.claims import Embed
 from lyra.language.closing.errands import Errand, errand
-from lyra.language.closing.lexicon import ACTS, akin, read
+from lyra.language.closing.lexicon import ACTS, DUE, akin, read
 from lyra.language.closing.mentions import LONGEST_MESSAGE
 from lyra.language.cues import cue
 from lyra.language.text.terms import terms
@@ -14,7 +14,7 @@ from lyra.language.text.terms import terms
 _SAME_ERRAND, _SAME_TOPIC = 0.72, 0.45
 _MOST_EMBEDDED = 8
 # A bare thing stands for what is usually done with it: "rent is due", "pay the rent".
-_IMPLIED = frozenset(terms("pay renew submit file hand see attend"))
+_IMPLIED = frozenset([DUE, *terms("pay renew submit file hand see attend")])
 # With these, the longer title is more than the shorter said more fully.
 _WIDENS = cue(r"and|\w+'s|for")
 
@@ -80,3 +80,9 @@ def _as_noun(message: str, named: frozenset[str]) -> bool:
         word.term in named and before.text in ("the", "my", "our", "that")
         for before, word in pairwise(words)
     )
+
+
+def names_it(words: str, title: str) -> bool:
+    """Whether the words have all that the title is about."""
+    core = errand(title).core
+    return bool(core) and core <= {word.term for word in read(words[:LONGEST_MESSAGE])}

@@ -17,6 +17,10 @@ _OTHER_DID = re.compile(
     r"\w+ (?:(?:has|just|finally|already) )*did\b|thing did (?:me|us|again)\b"
 )
 _THING_ACTS = re.compile(r"^(?:(?:the|my) )?thing (?:\w+ed|did|gave|went) (?:me|us|the|a|an|to)\b")
+_FINISHED = re.compile(
+    r"(?:(?:i|we|i've|we've|have|just|finally) )*(?:finished|completed) (?:the |my |our )?thing"
+)
+_DESCRIBES = re.compile(r"thing (?:is|has|are|have) (?:an? |\d)")
 
 
 def _shown(group: Mapping[str, re.Pattern[str]], *texts: str) -> list[str]:
@@ -52,6 +56,18 @@ def plainly_over(mention: Mention) -> bool:
     own_act = re.search(r"\bdid\b", mention.said) and not _OTHER_DID.match(mention.said)
     done = signs.DONE["done"].search(mention.said) or signs.DONE["back"].search(mention.said)
     return bool(own_act or done or called_off(mention))
+
+
+def finished(mention: Mention) -> bool:
+    """ "I finished the report" needs no verb of the errand's own."""
+    whole = mention.fit.share == 1 and not mention.fit.extra
+    return whole and not mention.around and bool(_FINISHED.fullmatch(mention.said))
+
+
+def tells_of_an_end(mention: Mention) -> bool:
+    """Not so "the flat has a balcony", which only describes the thing."""
+    signed = _shown({**signs.DONE, **signs.CANCELS}, mention.said, *mention.around)
+    return bool(signed or mention.fit.act == "same" or not _DESCRIBES.search(mention.said))
 
 
 def _someone_elses(said: str) -> bool:

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from lyra.language.commitments.clauses import Clause, clauses
 from lyra.language.commitments.requests import commands, request
-from lyra.language.commitments.titles import leans, shortened, substance, title, undated
+from lyra.language.commitments.titles import joined, leans, substance, title, undated
 from lyra.language.cues import cue, plain
 from lyra.language.dates import When, dates
 from lyra.language.frames import sincere
@@ -64,7 +64,7 @@ class Message:
             return own, clause
         if not own:
             return self.titled(earlier, undated(earlier, when), when)
-        return shortened(f"{title(undated(earlier, when))}: {own}"), earlier
+        return joined(title(undated(earlier, when)), own), earlier
 
     def use(self, when: When | None, clause: Clause) -> When | None:
         """Claim a date. A time alone takes the day said before it in the same sentence."""

@@ -6,7 +6,7 @@ from lyra.language.commitments.clauses import Clause
 from lyra.language.commitments.judging import Candidate, kind_of
 from lyra.language.commitments.message import Message
 from lyra.language.commitments.shapes import Commitment
-from lyra.language.commitments.signs import OWED
+from lyra.language.commitments.signs import APPOINTMENT, OWED
 from lyra.language.commitments.titles import leans, shortened, substance, title, undated
 from lyra.language.commitments.vetoes import ruled_out
 from lyra.language.dates import When
@@ -15,6 +15,11 @@ _CONTEXT = 90  # characters on each side that may take it back or make it unreal
 _VAGUE = re.compile(r"(?:this|next) (?:week|month|year)|daily|every minute", re.IGNORECASE)
 _NAMES = re.compile(r"(?:the|with|for) \w+(?: \w+)?", re.IGNORECASE)
 _REFERS = re.compile(r"(?:it|its|that|thats|they|s?he|due|deadline)\b", re.IGNORECASE)
+_MOVED_BY = re.compile(
+    r"(?P<who>[\w']+(?: [\w']+)??) (?:ha(?:s|ve) |just )?(?:moved|pushed|rescheduled|bumped"
+    r"|changed) (?:my|our|the) (?P<what>\w+(?: \w+){0,2})",
+    re.IGNORECASE,
+)
 
 
 def candidates_in(message: Message) -> list[Candidate]:
@@ -46,6 +51,8 @@ def _dated(message: Message, when: When, homes: list[Clause]) -> Candidate:
         if (owed or (opens and heads)) and not _REFERS.match(clause.words):
             clause = following
     text, source = message.titled(clause, undated(clause, when), when)
+    if (moved := _MOVED_BY.fullmatch(text)) and APPOINTMENT.search(moved["what"]):
+        text = f"{moved['what']} with {moved['who']}" if substance(moved["who"]) else moved["what"]
     named = message.beside(homes[-1], 1)
     if named and named.opener == "," and substance(text) < 3 and _NAMES.fullmatch(named.words):
         text = shortened(f"{text}, {named.words}")  # "table's booked for 7, the thai place"

@@ -59,7 +59,8 @@ CUES = {
         r"|meds|back up"
     ),
     "other": cue(
-        rf"^(?:s?he|they)(?:'?s|'?re|'ll|'ve)?|^(?:his|her|their)|(?:{ROLE}|someone(?: else)?"
+        r"^(?:s?he|they)\b(?!(?:'ve)? (?:moved|pushed|rescheduled|bumped))(?:'?s|'?re|'ll|'ve)?"
+        rf"|^(?:shes|hes|theyre|his|her|their)|(?:{ROLE}|someone(?: else)?"
         r"|people|everyone)(?:'?s)?"
         r" (?:is |are )?(?:has|have|(?!thing|evening|meeting)\w+ing|got|will|must|goes|flies|starts"
         r"|leaves|gets|said)"
@@ -145,7 +146,8 @@ CUES = {
     ),
     "made up": cue(
         r"in (?:my|the|our) (?:script|show|book|film)|skyrim|minecraft|stardew|d&?n?d|dm|npc|quest"
-        r"|level|boss fight|character|chapter|story|plot|hero|sims?|song|book's"
+        r"|level|boss fight|character|in chapter|(?:next|this|last) chapter|story|plot|hero"
+        r"|sims?|song|book's"
     ),
     "code": cue(
         r"code|function|script|sample|config|repo|asserts?|logs? shows?|error|cron|query|sql|python"

@@ -78,6 +78,14 @@ _WITHIN = re.compile(
     re.IGNORECASE,
 )
 _TOLD = re.compile(r"^(?:i|we)(?:'ve)? (?=told|promised|swore|owe|still|said|committed)", re.I)
+_HAND_ON = re.compile(
+    r"(?:promised|told) (?P<who>(?:my |the )?[\w']+) (?:that )?(?:i'?d|i would|i'?ll)"
+    r" (?P<act>call|ring|phone|text|e-?mail|message|visit|meet|help|send|give|lend|show)"
+    r"(?: (?:him|her(?= (?:an?|the|my|some|back|about)\b|$))\b|$)",
+    re.IGNORECASE,
+)
+_WHOM = cue(r"him|it|her$")
+_NAMED = re.compile(r"\b(?:called|named) ([^\W\d]+)$")
 
 
 def undated(clause: Clause, when: When | None, start: int = 0, end: int | None = None) -> str:
@@ -112,7 +120,16 @@ def title(words: str) -> str:
     elif within := _WITHIN.match(words):
         words = words[within.end() :]
     words = _TOLD.sub("", words if " " in words else words.removesuffix("'s"))
+    if handed := _HAND_ON.match(words):
+        words = f"{handed['act']} {handed['who']}{words[handed.end() :]}"
     return shortened(words) if substance(words) else ""
+
+
+def joined(earlier: str, own: str) -> str:
+    """A title that leans, with what it leans on."""
+    if (named := _NAMED.search(earlier)) and (pronoun := _WHOM.search(own)):
+        return own[: pronoun.start()] + named[1] + own[pronoun.end() :]
+    return shortened(f"{earlier}: {own}")
 
 
 def shortened(words: str) -> str:
