@@ -9,7 +9,11 @@ from benchmarks.recall import fitting, trials
 from benchmarks.recall.trials import Trial
 from lyra.memory.recall.ranker import Weights, fitted, rank
 
-UNANSWERABLE = {"nothing": "unrelated queries", "untold": "questions on things never told"}
+UNANSWERABLE = {
+    "nothing": "unrelated queries",
+    "news": "remarks on something new",
+    "untold": "questions on things never told",
+}
 
 
 def marks(trial: Trial, weights: Weights) -> dict[str, float]:

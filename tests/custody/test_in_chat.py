@@ -4,6 +4,7 @@ import pytest
 
 from lyra.custody import asking
 from lyra.language.kinds import answers
+from tests.support.agenda import Chat
 from tests.support.calls import post, say
 from tests.support.remains import in_tables
 
@@ -123,3 +124,13 @@ def test_it_needs_no_model_and_outlasts_a_restart(make_api, model):
 
 def test_a_request_that_matches_only_itself_says_so(api):
     assert say(api, ASK)["reply"].startswith("Nothing that I keep")
+
+
+def test_forget_the_thing_is_a_request_only_for_what_she_knows(api):
+    talk = Chat(api)
+    talk("remember that the allotment is behind the station")
+    talk("remind me to call the dentist tomorrow")
+    api.settle()
+    assert "This would go for good" in Chat(api)("forget the allotment")["reply"]
+    assert "This would go" not in Chat(api)("forget the budget")["reply"]
+    assert "This would go" not in Chat(api)("forget the dentist")["reply"]

@@ -77,6 +77,11 @@ def mark(db: Connection, account: Account, ids: Collection[str], **values: bool)
     return db.execute(these.values(values)).rowcount
 
 
+def need_no_telling(db: Connection, reminder_id: str) -> None:
+    """The user has just spoken of it themselves."""
+    db.execute(update(inbox).filter_by(reminder_id=reminder_id).values(told=True))
+
+
 def unasked_today(db: Connection, account: Account, now: datetime) -> int:
     midnight = datetime.combine(now.date(), time(), now.tzinfo)
     today = select(func.count()).where(inbox.c.account_id == account.id, inbox.c.at >= midnight)

@@ -31,10 +31,12 @@ _FORMS = (
     rf"{_ERASE} (?:about )?(.+) from (?:your )?(?:memory|memories)",
     r"(?:forget|erase|wipe) (?:everything|anything) (?:about|regarding|to do with) (.+)",
     r"forget that ((?:i|i'm|my|we|our) .+)",
+    r"forget (?:the|our|that) ((?:[\w'-]+ ){1,3}(?:code|pin|pass(?:word|code)|address|number))\W*",
 )
 _ASKS = [re.compile(_LEAD + form, re.IGNORECASE) for form in _FORMS]
 _REMARK = "(?:last|previous|earlier|first|question|message|request|comment|instruction)"
 _BARE = re.compile(rf"{_LEAD}forget (?:(?:all )?about |(?=my ))(?!my {_REMARK})(.+)", re.IGNORECASE)
+_THE = re.compile(rf"{_LEAD}forget (?:the|our|that) (?!{_REMARK})(.+)", re.IGNORECASE)
 _SENTENCE = re.compile(r"(?<=[.!?]) (?=(?:please|can you|could you|lyra)\b)", re.IGNORECASE)
 _TAIL = re.compile(
     r"(?:(?<![ ,])[ ,]++(?:please|thanks|thank you|lyra|ok|okay|for good|forever|completely"
@@ -50,6 +52,13 @@ def topic(message: str) -> str | None:
         return None
     text = " ".join(message.replace("’", "'").split())
     return next(filter(None, map(_topic, _SENTENCE.split(text))), None)
+
+
+def thing(message: str) -> str | None:
+    """What "forget the gate code" names. It may as well only set something aside."""
+    text = " ".join(message.replace("’", "'").split()) if len(message) <= MAX_CHARS else ""
+    named = _THE.fullmatch(text)
+    return _topic(f"forget about {named[1]}") if named else None
 
 
 def _topic(text: str) -> str | None:

@@ -32,7 +32,7 @@ class ForgetListener:
         try:
             if waiting and answers.agrees(heard.text):
                 return self._forget(heard, waiting)
-            if words := asking.topic(heard.text):
+            if words := asking.topic(heard.text) or self._known_thing(heard):
                 return self._preview(heard, words)
         except LyraError as error:  # left to the model, she would say that it is done
             return Outcome(f"{CANCELLED} {error}")
@@ -40,10 +40,20 @@ class ForgetListener:
             return None
         return Outcome(CANCELLED) if answers.declines(heard.text) else Outcome(aside=CANCELLED)
 
+    def _known_thing(self, heard: Heard) -> str | None:
+        """ "Forget the dentist" drops an errand, and "forget the gate code" what she knows."""
+        if not (words := asking.thing(heard.text)):
+            return None
+        found = self._forgetting.preview(heard.account, words, [heard.message_id])
+        kinds = {thing.kind for thing in found}
+        return words if "fact" in kinds and not kinds & {"reminder", "task"} else None
+
     def _waiting(self, heard: Heard) -> str | None:
         """The words that were previewed for the message just before."""
         last = heard.earlier[-1] if heard.earlier else None
-        if last is None or last.role != "user" or not (words := asking.topic(last.text)):
+        if last is None or last.role != "user":
+            return None
+        if not (words := asking.topic(last.text) or asking.thing(last.text)):
             return None
         with self._store.read() as db:
             shown = select(marks.c.ref).where(marks.c.ref == last.id, marks.c.mark == PREVIEWED)

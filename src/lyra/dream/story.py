@@ -1,6 +1,7 @@
 """The narrative: the story so far, from the user's own sentences."""
 
-from datetime import datetime
+from collections.abc import Sequence
+from datetime import datetime, timedelta
 
 from sqlalchemy import Connection
 
@@ -8,6 +9,8 @@ from lyra.dream import concerns, diary, talk, thoughts
 from lyra.dream.talk import Said
 from lyra.dream.thoughts import NARRATIVE
 from lyra.errors import InvalidInput
+from lyra.language.cues import cue, plain
+from lyra.language.frames import sincere
 from lyra.language.kinds.traits import Trait, traits
 from lyra.language.text.gist import salient, sentences
 from lyra.language.text.terms import terms
@@ -16,7 +19,12 @@ from lyra.store.schema import messages
 
 TOKENS, SENTENCES = 150, 6
 LONGEST_EDIT = 800  # characters
+TROUBLE_LASTS = timedelta(days=7)
 _NO_STORY = Trait.ONLY_ASKS | Trait.SECOND_PERSON
+# Every prompt has the story, and none needs these unasked.
+_SECRET = cue(
+    r"pass(?:word|code|phrase)|pin|(?:code|reference|number|key) (?:\w+ ){0,5}is|\w*\d{5}\w*"
+)
 
 
 def update(db: Connection, account: Account, now: datetime) -> bool:
@@ -26,7 +34,9 @@ def update(db: Connection, account: Account, now: datetime) -> bool:
         return False
     carried = talk.latest(db, account, messages.c.id.in_(old.quotes)) if old else []
     every = {s.id: s for s in (*carried, *talk.latest(db, account)) if not s.local_only}
-    told = {line: said for said in every.values() if (line := _line(said))}
+    in_order = sorted(every.values(), key=lambda said: said.at)
+    lasting = talk.lasting(db, every)
+    told = {line: s for s in in_order if (line := _line(s, lasting.get(s.id, ()), now))}
     if not old and len(talk.days(told.values())) < concerns.DAYS:
         return False
     chosen = _chosen([*told])
@@ -57,17 +67,26 @@ def edit(db: Connection, account: Account, text: str | None, now: datetime) -> N
         thoughts.add(db, account, kept, text=text.strip(), **values)
 
 
-def _line(said: Said) -> str | None:
-    """The sentence in which the user tells most of themselves."""
+def _line(said: Said, lasting: Sequence[str], now: datetime) -> str | None:
+    """The sentence that tells most of something lasting, or of a present trouble."""
     if Trait.PASTED in traits(said.text):
         return None
+    troubles = now - said.at < TROUBLE_LASTS
     own = [
-        sentence
-        for sentence in sentences(said.text)
-        if not (found := traits(sentence)) & _NO_STORY
-        and (found & (Trait.FIRST_PERSON | Trait.CHANGE) or concerns.is_stuck(sentence))
+        sentence if troubles and concerns.is_stuck(sentence) else _covering(sentence, lasting)
+        for sentence in sentences(sincere(said.text))
+        if not (traits(sentence) & _NO_STORY or _SECRET.search(sentence))
     ]
     return max(own, key=lambda sentence: len(set(terms(sentence))), default=None)
+
+
+def _covering(sentence: str, quotes: Sequence[str]) -> str:
+    """The stretch that has those quotes, with the mark that ends it."""
+    spans = [(at, at + len(q)) for q in map(plain, quotes) if (at := sentence.find(q)) >= 0]
+    if not spans:
+        return ""
+    end = max(end for _, end in spans)
+    return sentence[min(spans)[0] : end if sentence[end:].strip(".!") else None]
 
 
 def _chosen(lines: list[str]) -> list[str]:

@@ -52,5 +52,14 @@ def latest(db: Connection, account: Account, *which: ColumnElement[bool]) -> lis
     ]
 
 
+def lasting(db: Connection, ids: Collection[str]) -> dict[str, list[str]]:
+    """By message, the quotes that made facts."""
+    s = statements.c
+    quotes: dict[str, list[str]] = {}
+    for id_, quote in db.execute(select(s.message_id, s.quote).where(s.message_id.in_(ids))):
+        quotes.setdefault(id_, []).append(quote)
+    return quotes
+
+
 def days(talk: Collection[Said]) -> set[date]:
     return {said.at.date() for said in talk}

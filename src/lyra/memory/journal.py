@@ -119,15 +119,27 @@ class Journal:
         self._jobs = jobs
 
     def append(
-        self, db: Connection, account: Account, session_id: str, new: Sequence[NewMessage]
+        self,
+        db: Connection,
+        account: Account,
+        session_id: str,
+        new: Sequence[NewMessage],
+        *,
+        by_code: int = 0,
     ) -> list[Entry]:
-        """Add to the end of the active branch. The session is made if it is new."""
+        """Add to the end of the active branch. The session is made if it is new.
+
+        The last `by_code` characters are not indexed: lists and nudges go stale, and only repeat.
+        """
         self.lock(db, account, session_id)
         session = sessions.touch(db, account, session_id, [(m.role, m.content, m.at) for m in new])
         before = next(iter(branch(db, account, session_id, last=1)), None)
         added = self._sealed(db, account, _chained(session_id, new, before))
         _insert(db, account, added)
-        self._index(db, account, added, _items(added, before, session.local_only))
+        own = [*added]
+        if by_code:
+            own[-1] = replace(own[-1], content=own[-1].content[:-by_code])
+        self._index(db, account, added, _items(own, before, session.local_only))
         return added
 
     def add_drafts(self, db: Connection, account: Account, drafts: Sequence[Draft]) -> None:
@@ -235,7 +247,7 @@ def _insert(db: Connection, account: Account, entries: Sequence[Entry]) -> None:
 def _items(entries: Iterable[Entry], before: Entry | None, local_only: bool) -> list[Item]:
     found = []
     for entry in entries:
-        if entry.role in SPOKEN:
+        if entry.role in SPOKEN and entry.content:
             marks = Trait(0)
             if entry.role == "assistant":
                 echo = before and asks_about_own_life(before.content)

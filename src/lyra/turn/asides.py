@@ -5,6 +5,7 @@ from lyra.llm.protocol import Text
 from lyra.turn.context import TurnContext
 from lyra.turn.prompts import render
 
+HURT = -0.5
 _POINTS_TO_HELP = cue(r"988|116 ?123|findahelpline\.com")
 
 
@@ -15,8 +16,11 @@ def add_asides(turn: TurnContext) -> None:
         lines += [outcome.review(answer.text) for outcome in noticed.outcomes if outcome.review]
     if not (turn.request.shows_receipts or answer.notice):
         lines.append(" ".join(f"[{news}]" for news in noticed.news))
-    # Someone in distress is given a way to a person, and is not nagged about errands.
-    outcomes = [o for o in noticed.outcomes if not (turn.moment.distress and o.given)]
+    # Errands wait while someone is hurting.
+    hurting = turn.moment.distress or (
+        turn.moment.kind == "emotional" and turn.moment.sentiment < HURT
+    )
+    outcomes = [o for o in noticed.outcomes if not (hurting and o.given)]
     lines += [outcome.aside for outcome in outcomes]
     lately = [answer.text, *(e.content for e in turn.history[-4:] if e.role == "assistant")]
     if turn.moment.distress and not any(map(_POINTS_TO_HELP.search, lately)):

@@ -203,7 +203,11 @@ class Runner:
                     cut=answer.cut,
                     local_only=local_only,
                 )
-                reply_id = self._journal.append(db, account, turn.message.session_id, [reply])[0].id
+                by_code = len(answer.text) if turn.noticed.reply else answer.added
+                [stored] = self._journal.append(
+                    db, account, message.session_id, [reply], by_code=by_code
+                )
+                reply_id = stored.id
             record = traces.TurnRecord(
                 id=turn.id,
                 session_id=turn.message.session_id,

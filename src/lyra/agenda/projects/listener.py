@@ -8,13 +8,13 @@ from sqlalchemy import Connection
 from lyra.agenda.overview import listed
 from lyra.agenda.projects import book, deciding, offering, queries
 from lyra.agenda.projects.book import Projects, Source
-from lyra.agenda.projects.shapes import Project
+from lyra.agenda.projects.shapes import Project, Task
 from lyra.agenda.projects.standing import NotesOf, only_asks, standing
 from lyra.agenda.saying import Saying
 from lyra.errors import LyraError
 from lyra.hearing import Heard, Outcome
 from lyra.language.claims import Embed
-from lyra.language.closing import closes
+from lyra.language.closing import closes, names_it
 from lyra.language.kinds import answers
 from lyra.language.talk import projects as project_talk
 from lyra.language.talk.projects import STATUSES, Command
@@ -61,7 +61,11 @@ class ProjectListener:
             named = queries.named_in(every, heard.text)
             project = queries.at_hand(db, account, heard.session_id, heard.text, heard.at)
             owner = queries.of_session(db, account, heard.session_id)
-            for each in [p for p in every if p in named or p.id == owner]:
+            to_do = [t for t in queries.tasks(db, account, status="open") if t.at <= heard.at]
+            spoken_of = {owner, *(t.project_id for t in to_do if _speaks_of(heard.text, t))}
+            for each in [
+                p for p in every if p in named or (p.id in spoken_of and _joins(p, owner))
+            ]:
                 self._projects.link(db, account, each, [heard.message_id])
                 if not only_asks(heard.text):
                     self._projects.touch(db, each.id, heard.at)
@@ -69,7 +73,7 @@ class ProjectListener:
             if not _done_before(db, heard):
                 if project:
                     touched += self._note_decisions(db, heard, project, project in named, embed)
-                touched += self._close_tasks(db, heard, every, embed)
+                touched += self._close_tasks(db, heard, every, to_do, embed)
             if not project:
                 aside = None if heard.answered else offering.offer(self._store, db, heard)
                 changed = Saying.joined(touched) or Saying("")
@@ -189,9 +193,13 @@ class ProjectListener:
         return touched
 
     def _close_tasks(
-        self, db: Connection, heard: Heard, every: list[Project], embed: Embed | None
+        self,
+        db: Connection,
+        heard: Heard,
+        every: list[Project],
+        to_do: list[Task],
+        embed: Embed | None,
     ) -> list[Saying]:
-        to_do = [t for t in queries.tasks(db, heard.account, status="open") if t.at <= heard.at]
         touched = []
         for closing in closes(heard.text, [task.text for task in to_do], embed) if to_do else ():
             task = to_do[closing.which]
@@ -200,6 +208,16 @@ class ProjectListener:
                 self._projects.change_task(_source(db, heard), project, task, None, closing.status)
                 touched.append(Saying.of("", task))
         return touched
+
+
+def _speaks_of(text: str, task: Task) -> bool:
+    """A task about one word, as "book a van" is, would claim too much talk."""
+    return len(terms(task.text)) > 2 and names_it(text, task.text)
+
+
+def _joins(project: Project, owner: str | None) -> bool:
+    """A guess must not make talk local only: by then a job may have sent it."""
+    return project.id == owner or not project.local_only
 
 
 def _source(db: Connection, heard: Heard) -> Source:

@@ -38,6 +38,8 @@ def offer(store: Store, db: Connection, heard: Heard) -> str | None:
         offered = preferences.get(db, account, _OFFERED) or []
         if mark in offered or relation_named(name) or _is_someone(db, account, name):
             continue
+        if any({*terms(name)} <= {*terms(task.text)} for task in queries.tasks(db, account)):
+            continue  # it is part of one already
         said = mentions(store, db, account, name, (heard.at - LATELY).timestamp())
         about_work = sum(bool(names_of_work(text)) for _, _, text in said)
         chats = len({session for _, session, _ in said})

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import Connection
 
+from lyra.agenda import inbox
 from lyra.agenda.inbox import Outbox
 from lyra.agenda.overview import Overview
 from lyra.agenda.reminders import timing, wording
@@ -72,6 +73,7 @@ class Acts:
             kind = commitment.kind if old.kind == "task" else old.kind
             new = self._timed(replace(new, kind=kind), _completed(when, old, self.heard.at)) or new
         moved = (new.due, new.rrule) != (old.due, old.rrule)
+        inbox.need_no_telling(self.db, old.id)
         self._keep("Reminder updated" if moved else "Already on your list", old, new)
 
     def move(self, old: Reminder, when: When) -> None:

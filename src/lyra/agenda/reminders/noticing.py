@@ -8,7 +8,7 @@ from lyra.agenda.reminders.acts import Acts
 from lyra.agenda.reminders.shapes import Reminder
 from lyra.hearing import Heard
 from lyra.language.claims import Embed
-from lyra.language.closing import closes, same_thing, touches
+from lyra.language.closing import closes, names_it, same_thing, touches
 from lyra.language.commitments import Commitment
 from lyra.language.cues import cue
 from lyra.language.talk import agenda as commands
@@ -83,6 +83,10 @@ def _mentioned_before(
     for group in filter(None, groups):
         if (which := same_thing(commitment.text, [r.text for r in group], embed)) is not None:
             return group[which]
+    if when and moved and not commitment.explicit:  # "the vet moved my appointment"
+        dated = [r for r in every if r.due and r.kind == commitment.kind != "task" and not r.rrule]
+        named = [r for r in dated if names_it(commitment.text, r.text)]
+        return named[0] if len(named) == 1 else None
     if when or commitment.explicit:
         return None
     # "Still haven't done the permit" names it loosely.

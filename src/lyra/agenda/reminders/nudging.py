@@ -91,6 +91,9 @@ def _without_a_word(reminder: Reminder, meant: datetime, now: datetime) -> Remin
     if not reminder.due:
         tired = reminder.ignored >= len(timing.UNDATED_WAITS) - 1
         return replace(reminder, someday=True) if tired else None
+    shelved = timing.shelved_at(reminder)
+    if shelved and meant >= shelved:
+        return replace(reminder, due=None, timed=False, someday=True)
     warned = reminder.nudged_at and reminder.nudged_at >= timing.moments(reminder)[-1]
     if reminder.rrule and reminder.due <= now and warned:
         return timing.rolled(reminder, now)

@@ -1,7 +1,7 @@
 """What she brings up in a chat: nudges not yet told, and reminders whose topic has come back."""
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, select
 
@@ -52,14 +52,27 @@ def untold(db: Connection, heard: Heard) -> Outcome | None:
     latest = list({item.reminder_id: item for item in reversed(waiting)}.values())[::-1]
     if not latest:
         return None
-    shown = latest[:MOST_TOLD]
-    lines = [f"Reminder: {item.text}" for item in shown]
-    if len(latest) > len(shown):
-        lines.append(f"{len(latest) - len(shown)} more are in your inbox.")
-    about = book.where(db, account, schema.reminders.c.id.in_([item.reminder_id for item in shown]))
+    those = schema.reminders.c.id.in_([item.reminder_id for item in latest])
+    known = {reminder.id: reminder for reminder in book.where(db, account, those)}
+    pairs = [(item, known[item.reminder_id]) for item in latest if item.reminder_id in known]
+    news = [(line, r) for item, r in pairs if (line := _retold(item, r, heard.at))]
+    lines = [f"Reminder: {line}" for line, _ in news[:MOST_TOLD]]
+    if (more := len(news) - MOST_TOLD) > 0:
+        lines.append(f"{more} more {'is' if more == 1 else 'are'} in your inbox.")
+    about = [reminder for _, reminder in news[:MOST_TOLD]]
     ids = [item.id for item in waiting]
     told = Saying.of("\n\n".join(lines), *about).as_aside()
     return replace(told, given=lambda db: inbox.mark(db, account, ids, told=True))
+
+
+def _retold(item: Item, reminder: Reminder, now: datetime) -> str | None:
+    """A nudge may have waited for days. A warning of what has since taken place is only noise."""
+    if reminder.someday and item.due:
+        return None
+    then = replace(reminder, due=item.due)
+    if not then.is_past(now) or then.is_past(item.at):
+        return item.text
+    return None if reminder.kind == "appointment" else wording.nudge(then, now)
 
 
 def _rested(db: Connection, heard: Heard, reminder: Reminder) -> bool:

@@ -12,6 +12,7 @@ from lyra.language.dates import When
 MORNING, EVENING = time(9), time(18)
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 UNDATED_WAITS = (3, 7, 14, 14)  # days before each nudge, and then before Someday
+OVERDUE_FOR = 7 * DAY  # and then, if it was only mentioned, Someday
 PATIENCE = 2  # after so many ignored nudges, only the last before the due time is made
 
 
@@ -67,7 +68,7 @@ def moments(reminder: Reminder) -> list[datetime]:
     if reminder.rrule and repeats.parts(reminder.rrule)["FREQ"] not in ("MONTHLY", "YEARLY"):
         early = []
     elif reminder.kind == "deadline":
-        early = [days_before(3), days_before(1)]
+        early = [m for m in [days_before(3)] if m > reminder.created_at + DAY] + [days_before(1)]
     elif reminder.kind == "birthday":
         early = [days_before(3)]
     elif reminder.kind == "appointment" or (local.time() < MORNING and not reminder.explicit):
@@ -103,6 +104,14 @@ def lapses(reminder: Reminder) -> datetime | None:
     return at(due.date() + DAY, MORNING, reminder.tz) if due else None
 
 
+def shelved_at(reminder: Reminder) -> datetime | None:
+    """When what was only mentioned has been overdue for long enough."""
+    over = lapses(reminder)
+    if not over or reminder.explicit or reminder.happens or reminder.rrule:
+        return None
+    return over + OVERDUE_FOR
+
+
 def _next_look(reminder: Reminder, now: datetime) -> datetime | None:
     if reminder.status != "open":
         return None
@@ -119,4 +128,4 @@ def _next_look(reminder: Reminder, now: datetime) -> datetime | None:
         coming.append(reminder.due)  # to move on to the next occurrence
     elif reminder.happens or (not reminder.explicit and reminder.ignored <= PATIENCE):
         coming.append(lapses(reminder) or now)
-    return next((moment for moment in coming if moment > now), None)
+    return next((m for m in (*coming, shelved_at(reminder)) if m and m > now), None)

@@ -5,6 +5,7 @@ from datetime import date, datetime
 from lyra.agenda.reminders import repeats
 from lyra.agenda.reminders.shapes import Reminder
 from lyra.clock import localize
+from lyra.language.dates import dates
 from lyra.language.dates.words import WEEKDAYS
 from lyra.language.text.clean import one_line
 
@@ -60,7 +61,21 @@ def nudge(reminder: Reminder, now: datetime) -> str:
         was = ("was on " if reminder.happens else "was due ") if late else ""
         clock = f" at {due:%H:%M}" if reminder.timed else ""
         text += f" ({was}{due:%a} {due.day} {due:%b}{clock})"
-    if not reminder.quote or reminder.quote == reminder.text:
+    if not _worth_quoting(reminder):
         return f"{text}."
     said = localize(reminder.created_at, reminder.tz)
     return f'{text}. On {said.day} {said:%b} you said: "{one_line(reminder.quote, 240)}"'
+
+
+def _worth_quoting(reminder: Reminder) -> bool:
+    """Not at each repeat, nor once the time that was said no longer holds."""
+    if reminder.quote in ("", reminder.text):
+        return False
+    if reminder.rrule:
+        return not reminder.nudged_at
+    due = reminder.local_due
+    said = dates(reminder.quote, localize(reminder.created_at, reminder.tz)) if due else []
+    return not (due and said) or any(
+        (when.date == due.date() or not when.dated) and when.time in (None, due.time())
+        for when in said
+    )

@@ -3,6 +3,7 @@
 import re
 from enum import IntFlag
 
+from lyra.language.frames import sincere
 from lyra.language.text.terms import lowered
 
 
@@ -80,6 +81,8 @@ def traits(text: str) -> Trait:
     told = " ".join(s for s, asks in zip(sentences, asked, strict=True) if not asks)
     low, whole = lowered(told), lowered(text)
     found = [trait for trait, cue in _CUES.items() if cue.search(low)]
+    if Trait.CHANGE in found and not _CUES[Trait.CHANGE].search(lowered(sincere(told))):
+        found.remove(Trait.CHANGE)  # "what if I moved to Tokyo" is no news
     if _NAME.search(told):
         found.append(Trait.NAME)
     if _PASTED.search(text):

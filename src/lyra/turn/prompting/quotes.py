@@ -4,6 +4,7 @@ from datetime import datetime
 
 from lyra.clock import from_seconds
 from lyra.language.text.clean import one_line
+from lyra.language.text.terms import terms
 from lyra.memory.facts import Fact
 from lyra.memory.recall import Memory
 
@@ -29,7 +30,7 @@ def quote(memory: Memory, now: datetime, *, user: str = "the user", lyra: str = 
         line = f'- A note, last changed on {said}: "{item.text}"'
     if memory.outdated:
         stale = "; ".join(memory.outdated)
-        whole = len(stale) > 0.7 * len(item.text)
+        whole = {*terms(item.text)} <= {*terms(stale)}
         line += " (no longer true)" if whole else f' (no longer true: "{stale}")'
     elif memory.unconfirmed:
         line += f" (as of {at.year})"
