@@ -3,6 +3,7 @@
 import itertools
 import re
 import socket
+from datetime import UTC, datetime
 from urllib.parse import urlsplit
 
 import pytest
@@ -11,9 +12,11 @@ from sqlalchemy import select
 from lyra.dream import diary
 from lyra.server.access.local import is_loopback
 from lyra.store import accounts, schema
+from tests.support import mem0
 from tests.support.access import Holder, bearer, routes, token
-from tests.support.calls import get, post, say, user
-from tests.support.household import ICS, fill
+from tests.support.calls import get, post, say, send, user
+from tests.support.filled import calendar, stock
+from tests.support.imports import upload
 from tests.support.mcp_client import over_http
 from tests.support.programs import wait_until
 from tests.support.remains import holds, in_files, in_tables, remains, rows
@@ -45,6 +48,39 @@ def ana(api):
     return holder
 
 
+@pytest.fixture
+def fill(model, hook, clock):
+    """Stocks an account, and puts the word in more places. The clock stays, so nothing changes."""
+
+    def fill(who, word):
+        model.default = f"{word} sounds warm."
+        channel = post(who, "/api/channels", url=f"{hook.url}/{word}")["id"]
+        ids = stock(who, word, clock())
+        say(who, f"I live in {word}", session_id="home")
+        say(who, f"The greenhouse frame comes from {word}", session_id="work")
+        who.settle()
+        ids["turn_id"] += [say(who, "Where do I live?", session_id="other")["turn_id"]]
+        send(who, "PATCH", "/api/sessions/home", title=f"Life in {word}")
+        send(who, "PUT", "/api/modes/sessions/home", mode="study")
+        send(who, "PATCH", "/api/projects/greenhouse", aliases=[f"{word} glass"])
+        post(who, "/api/projects/greenhouse/decisions", text=f"Build in {word}")
+        post(who, "/api/notes", text=f"Packing for {word}", tags=[word], project="greenhouse")
+        post(who, "/api/reminders", text=f"Ring {word}", due="2026-03-10T09:00")
+        post(who, "/api/calendars", name=word, ics=calendar(clock(), f"Ferry to {word}"))
+        send(who, "PUT", "/api/dream/narrative", text=f"They settled in {word}.")
+        upload(who, f"# {word}\n\nThe ferry to {word} is slow.", "guide.md", category="trips")
+        scope = {"user_id": "me", "agent_id": "bot", "metadata": {"to": word}}
+        ids["memory_id"] += [mem0.keep(who, f"Flies to {word}", **scope)]
+        get(who, "/debug/summary", session_id="home")
+        who.settle()
+        return ids | {
+            "channel_id": [channel],
+            "item_id": [get(who, "/api/inbox")["items"][0]["id"]],
+        }
+
+    return fill
+
+
 def rows_of(app, account):
     with app.store.read() as db:
         return {
@@ -61,21 +97,24 @@ def requests(route, theirs, own, hook):
     every = [id_ for ids in theirs.values() for id_ in ids]
     in_path = theirs | {
         **{name: theirs[name] + own[name] for name in ("project", "ledger")},
-        **{"name": ["travel"], "number": ["1"], "action": ["done", "snooze"]},
+        **{"name": ["study"], "number": ["1"], "action": ["done", "snooze"]},
         **{"kind": ["user"], "entity_id": ["me"], "file": ["index.html"]},
     }
     given = {
         **dict.fromkeys(("message", "user_prompt", "user_msg", "query", "text"), QUESTION),
         **{name: theirs[name][0] for name in ("session_id", "message_id", "project")},
         **{"messages": [user(QUESTION)], "assistant_msg": "I wonder.", "user_id": "me"},
-        **{"q": "ferry", "focus": "Ida", "name": "Ferry", "category": "trips", "mode": "travel"},
+        **{"q": "ferry", "focus": "Ida", "name": "Ferry", "category": "trips", "mode": "study"},
         **{"ids": every, "confirm": True, "replaces": theirs["part_id"][1], "base": 1},
         **{"value": -1, "read": True, "muted": True, "pinned": False, "watch_tilt": False},
         **{"status": "done", "until": "friday at 9am", "values": {"amount": "1"}, "url": hook.url},
         **{"csv": "date,amount\n2026-03-01,2\n", "token": "wrong", "by": "month", "infer": False},
     }
     special = {
-        "/api/calendars": {"ics": ICS.format(HERS), "name": "Ferry"},
+        "/api/calendars": {
+            "ics": calendar(datetime(2026, 3, 10, tzinfo=UTC), HERS),
+            "name": "Ferry",
+        },
         "/api/ui/phone/ntfy": {"server": f"http://{urlsplit(hook.url).netloc}", "topic": "ana"},
         "/api/self": {"anchor": "Be brief."},
         "/api/learning/experiment": {"kind": "mouths", "backends": ["PRIMARY", "PRIMARY"]},
@@ -96,8 +135,8 @@ def requests(route, theirs, own, hook):
         yield {"method": route.method, "url": path, "params": query, "json": body}
 
 
-def test_nothing_of_one_account_reaches_another(api, ana, model, hook, monkeypatch, tmp_path):
-    theirs = fill(api, WORD, model, hook)
+def test_nothing_of_one_account_reaches_another(api, ana, fill, model, hook, monkeypatch, tmp_path):
+    theirs = fill(api, WORD)
     post(api, "/api/ui/tokens", label=WORD)
     theirs["token_id"] = [each["id"] for each in get(api, "/api/ui/tokens")]
     first, everything = rows_of(api.app, api.app.owner), rows(api.app)
@@ -131,7 +170,7 @@ def test_nothing_of_one_account_reaches_another(api, ana, model, hook, monkeypat
         clean(get(ana, path, q=WORD), path)
     clean(post(ana, "/api/forget", text=WORD, confirm=True), "forgetting")
 
-    own = fill(ana, HERS, model, hook)
+    own = fill(ana, HERS)
     resolve = socket.getaddrinfo
 
     def at_home(host, *rest, **more):
@@ -188,9 +227,9 @@ def test_nothing_of_one_account_reaches_another(api, ana, model, hook, monkeypat
     assert strangers == []
 
 
-def test_a_removed_account_leaves_nothing(api, ana, model, hook, home, database_url):
+def test_a_removed_account_leaves_nothing(api, ana, fill, home, database_url):
     say(api, f"I live in {HERS}")
-    ids = fill(ana, WORD, model, hook)
+    ids = fill(ana, WORD)
     account, feed = accounts.named(api.app.store, "ana"), get(ana, "/api/agenda/feed")["url"]
     # As an import that is still running leaves it.
     api.app.library.upload_path(ids["import_id"][0]).write_text(WORD)

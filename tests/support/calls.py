@@ -19,6 +19,10 @@ def post(server, path, /, **body):
     return response.json()
 
 
+def send(server, method, path, /, **body):
+    server.client.request(method, path, json=body).raise_for_status()
+
+
 def say(server, message, **fields):
     return post(server, "/chat", message=message, **fields)
 

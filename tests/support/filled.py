@@ -7,6 +7,8 @@ from sqlalchemy import insert, select
 
 from lyra.dream import diary
 from lyra.store import new_id, schema, tokens
+from tests.support.access import Holder, bearer
+from tests.support.calls import forget, get, post, say, send
 from tests.support.imports import chat, memory
 
 NOTE = 'Socks, "quotes", \\N, a tab\t, <script>alert(1)</script>\r\n東京 🧦\n\\.\nend'
@@ -25,61 +27,80 @@ def fill(api, clock, account=None, word="Biscuit"):
     app, account = api.app, account or api.app.owner
     with app.store.write() as db:
         diary.choose(db, account, diary.Choices(enabled=False))
-        headers = {"Authorization": f"Bearer {tokens.issue(db, account, 'token', clock()).secret}"}
+        who = Holder(api, tokens.issue(db, account, "token", clock()).secret)
+    headers = bearer(who.secret)
 
-    def call(method, path, **request):
-        response = api.client.request(method, path, headers=headers, **request)
-        assert response.is_success, f"{path}: {response.text}"
-        return response.json() if response.content else None
-
-    def post(path, **body):
-        return call("POST", path, json=body)
-
-    def say(message, session="home"):
-        return post("/chat", message=message, session_id=session)
-
-    def upload(name, content):
-        call("POST", "/api/imports", params={"name": name}, content=content)
-
-    turn = say(f"My dog is called {word}")["turn_id"]
-    post(f"/api/turns/{turn}/rating", value=1)
-    say("My sister Ida lives in Ghent")
-    say("I went kayaking with Quentin last summer", "lost")
-    say(f"note that the gate code of {word} is 2291")
-    say(f"log 200.10 to poker, for {word}")
-    for message in ("start a project called greenhouse", "we decided on polycarbonate"):
-        say(message, "work")
-    for message in ("actually we're going with glass", f"add buy {word} hinges to greenhouse"):
-        say(message, "work")
-    for message in ("cash mode", "bought in for 300"):
-        say(message, "table")
-    soon = post(
-        "/api/reminders", text=f"Walk {word}", due=(clock() + timedelta(hours=1)).isoformat()
-    )
-    post("/api/reminders", text="Pay rent", due=(clock() + timedelta(days=30)).isoformat())
-    call("PUT", f"/api/projects/greenhouse/reminders/{soon['id']}")
-    call("PUT", "/api/projects/greenhouse/sessions/work")
-    post("/api/notes", title="../../Packing: a/b", text=NOTE, tags=["travel"])
-    post("/api/modes", name="study", guidance=f"Quiz me about {word}")
-    call("PATCH", "/api/self", json={"values": [f"Kindness to {word}"]})
-    fact = post("/api/facts", text=f"Is allergic to {word} crumbs", pinned=True)
-    call("PATCH", f"/api/marks/{fact['id']}", json={"muted": True})
-    post("/api/calendars", name="Home", ics=_calendar(clock(), f"Vet for {word}", "See Quentin"))
-    upload("chats.json", json.dumps([chat("old", f"{word} was a puppy then", "How sweet.")]))
-    upload("memories.json", json.dumps([memory(f"Knits for {word}")]))
-    upload("manual.md", f"# Manual\n\nFeed {word} twice a day.\n")
-    post("/api/forget", text="Quentin", confirm=True)
+    stock(who, word, clock())
+    forget(who, "Quentin")
     for day, message in enumerate(STALLED):
-        call("PATCH", "/api/dream", json={"enabled": day == 2})
-        say(message, f"day{day}")
+        send(who, "PATCH", "/api/dream", enabled=day == 2)
+        say(who, message, session_id=f"day{day}")
         _wait(api, headers)
         clock.advance(days=1)
         _wait(api, headers)
-    call("PATCH", "/api/dream", json={"enabled": False})
-    say("What is my dog called?", "later")
+    send(who, "PATCH", "/api/dream", enabled=False)
+    say(who, "What is my dog called?", session_id="later")
     _wait(api, headers)
     _passing_rows(app, account, clock(), word)
     return headers
+
+
+def stock(who, word, now):
+    """What can be made in one moment. Returns ids, by the names that routes give them."""
+
+    def talk(session, *messages):
+        return [say(who, message, session_id=session) for message in messages]
+
+    def upload(name, content):
+        answer = who.client.post("/api/imports", params={"name": name}, content=content)
+        return answer.raise_for_status().json()["id"]
+
+    def remind(text, **after):
+        due = now + timedelta(**after)
+        return post(who, "/api/reminders", text=text, due=due.isoformat())["id"]
+
+    (first,) = talk("home", f"My dog is called {word}")
+    post(who, f"/api/turns/{first['turn_id']}/rating", value=1)
+    talk("home", "My sister Ida lives in Ghent")
+    talk("lost", "I went kayaking with Quentin last summer")
+    talk("home", f"note that the gate code of {word} is 2291", f"log 200.10 to poker, for {word}")
+    talk("work", "start a project called greenhouse", "we decided on polycarbonate")
+    talk("work", "actually we're going with glass", f"add buy {word} hinges to greenhouse")
+    talk("table", "cash mode", "bought in for 300")
+    reminders = [remind(f"Walk {word}", hours=1), remind("Pay rent", days=30)]
+    send(who, "PUT", f"/api/projects/greenhouse/reminders/{reminders[0]}")
+    send(who, "PUT", "/api/projects/greenhouse/sessions/work")
+    note = post(who, "/api/notes", title="../../Packing: a/b", text=NOTE, tags=["travel"])["id"]
+    post(who, "/api/modes", name="study", guidance=f"Quiz me about {word}")
+    send(who, "PATCH", "/api/self", values=[f"Kindness to {word}"])
+    fact = post(who, "/api/facts", text=f"Is allergic to {word} crumbs", pinned=True)["id"]
+    send(who, "PATCH", f"/api/marks/{fact}", muted=True)
+    ics = calendar(now, f"Vet for {word}", "See Quentin")
+    calendar_id = post(who, "/api/calendars", name="Home", ics=ics)["id"]
+    imports = [
+        upload("chats.json", json.dumps([chat("old", f"{word} was a puppy then", "How sweet.")])),
+        upload("memories.json", json.dumps([memory(f"Knits for {word}")])),
+        upload("manual.md", f"# Manual\n\nFeed {word} twice a day.\n"),
+    ]
+    project = get(who, "/api/projects/greenhouse")
+    said, task = get(who, "/api/sessions/home")["messages"][0]["id"], project["tasks"][0]["id"]
+    return {
+        "session_id": ["home"],
+        "message_id": [said],
+        "turn_id": [first["turn_id"]],
+        "receipt_id": [first["receipts"][0]["id"]],
+        "fact_id": [fact],
+        "memory_id": [fact, said, note],
+        "reminder_id": reminders,
+        "calendar_id": [calendar_id],
+        "project": [project["id"]],
+        "task_id": [task],
+        "part_id": [task, project["decisions"][0]["id"]],
+        "note_id": [note],
+        "ledger": [get(who, "/api/ledgers/poker")["id"]],
+        "row_id": [get(who, "/api/ledgers/poker/rows")["rows"][0]["id"]],
+        "import_id": imports,
+    }
 
 
 def empty_tables(app, account):
@@ -100,7 +121,7 @@ def _wait(api, headers):
     api.client.headers = before
 
 
-def _calendar(now, *titles):
+def calendar(now, *titles):
     events = "".join(
         f"BEGIN:VEVENT\nUID:{number}\nDTSTART:{now + timedelta(days=9):%Y%m%dT%H%M%SZ}\n"
         f"SUMMARY:{title}\nEND:VEVENT\n"

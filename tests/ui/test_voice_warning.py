@@ -1,7 +1,9 @@
 """Deleting what a trained voice has seen."""
 
 from playwright.sync_api import expect
+from typer.testing import CliRunner
 
+from lyra import cli
 from lyra.voice.shelf import Seen, Shelf, Voice
 from tests.support.calls import get, post, save
 from tests.support.imports import upload
@@ -9,7 +11,7 @@ from tests.support.imports import upload
 SEEN = 'The trained voice "mine" has seen some of this'
 
 
-def test_the_page_and_the_api_say_so(api, visit, home, clock):
+def test_the_page_the_api_and_the_command_say_so(api, visit, home, clock):
     seen, unseen = (save(api, "Hello", title=title)["id"] for title in ("Seen", "Unseen"))
     note = post(api, "/api/notes", text="The gate code is 2291")["id"]
     guide = upload(api, "The ferry is slow.", "guide.md")["id"]
@@ -32,6 +34,7 @@ def test_the_page_and_the_api_say_so(api, visit, home, clock):
         expect(chat.page.get_by_role("dialog").get_by_role("alert")).to_contain_text(SEEN)
         chat.button("Cancel").click()
 
+    assert SEEN in CliRunner().invoke(cli.app, ["note", "delete", note], input="n").stdout
     assert api.client.delete(f"/api/sessions/{unseen}").json()["note"] == ""
     for path in (f"/api/sessions/{seen}", f"/api/imports/{guide}"):
         assert SEEN in api.client.delete(path).json()["note"]

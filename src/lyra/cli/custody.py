@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lyra.cli.opening import opened
+from lyra.cli.opening import opened, whose
 from lyra.cli.options import EnvFile, settings_for
 from lyra.cli.printing import say
 from lyra.errors import InvalidInput
@@ -72,7 +72,7 @@ def export(
         raise InvalidInput("Give --account or --everyone, not both.")
     with opened(context, env_file) as app:
         known = accounts.everyone(app.store)
-        one = accounts.named(app.store, account) if account else app.owner
+        one = whose(app, account)
         people = known if everyone else [one]
         counts = writing.export(app.store, people, path.absolute(), app.clock(), app.settings.tz)
     say(f"Exported {', '.join(person.name for person in people)} to {path}: {_tally(counts)}.")

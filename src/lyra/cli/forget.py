@@ -1,13 +1,13 @@
 """`lyra forget`. It works with or without a running server."""
 
 import sys
-from contextlib import closing
 from typing import Annotated
 
 import typer
 
-from lyra.cli.options import EnvFile, settings_for
-from lyra.cli.printing import show
+from lyra.cli.opening import opened
+from lyra.cli.options import EnvFile
+from lyra.cli.printing import agreed, show
 
 
 def forget(
@@ -23,14 +23,12 @@ def forget(
     env_file: EnvFile = None,
 ) -> None:
     """Show what would go, then remove it for good."""
-    from lyra.app import App
     from lyra.custody.wording import listing, tally
     from lyra.language.text.clean import clean
 
     text = clean(" ".join(words)) if words else None
     ids = [clean(given) for given in ids or ()]
-    app = App(settings_for(context, env_file, quiet=True))
-    with closing(app.store):
+    with opened(context, env_file) as app:
         found = app.forgetting.preview(app.owner, text, ids)
         if not found:
             print("Nothing matches, so nothing was forgotten.")
@@ -38,15 +36,7 @@ def forget(
         show(f"{listing(found)}\n")
         if warning := app.forgetting.report(app.owner, found).warning:
             print(warning)
-        if not yes and not _agreed(f"Forget {tally(found)} for good? [y/N] "):
+        if not yes and not agreed(f"Forget {tally(found)} for good?"):
             sys.exit("Nothing was forgotten. Answer yes, or add --yes.")
         report = app.forgetting.forget(app.owner, text, ids)
         print(f"Forgotten: {tally(report.found) or 'nothing'}. {report.note}")
-
-
-def _agreed(question: str) -> bool:
-    try:
-        return input(question).strip().lower() in ("y", "yes")
-    except (EOFError, KeyboardInterrupt):
-        print()
-        return False

@@ -12,6 +12,7 @@ from lyra.cli.options import settings_for
 
 if TYPE_CHECKING:
     from lyra.app import App
+    from lyra.store.accounts import Account
 
 
 @contextmanager
@@ -21,6 +22,13 @@ def opened(context: typer.Context, env_file: Path | None) -> Iterator["App"]:
     app = App(settings_for(context, env_file, quiet=True))
     with closing(app.store):
         yield app
+
+
+def whose(app: "App", name: str | None) -> "Account":
+    """The account that `--account` names, or else the owner's."""
+    from lyra.store import accounts
+
+    return accounts.named(app.store, name) if name else app.owner
 
 
 def local_now(app: "App", tz: str | None) -> datetime:

@@ -1,4 +1,4 @@
-"""Text for the terminal, and the short ids that it shows."""
+"""Text and questions for the terminal, and the short ids that it shows."""
 
 import re
 
@@ -12,6 +12,14 @@ def show(text: str) -> None:
 
 def say(text: str) -> None:
     show(f"{text}\n")
+
+
+def agreed(question: str) -> bool:
+    try:
+        return input(f"{question} [y/N] ").strip().lower() in ("y", "yes")
+    except (EOFError, OSError):  # nobody is there to ask
+        print()
+        return False
 
 
 def short(id_: str) -> str:

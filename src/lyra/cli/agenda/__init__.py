@@ -40,20 +40,9 @@ def days_ahead(
         with app.store.read() as db:
             view = app.agenda.overview.view(db, app.owner, now, first, first + timedelta(days - 1))
         if as_json:
-            from lyra.server.routes.api.agenda import Days, Entry
-            from lyra.server.routes.api.reminders import Reminder
+            from lyra.server.routes.api.agenda import Days
 
-            shown = Days(
-                entries=[
-                    Entry(**vars(e), reminder_id=e.reminder.id if e.reminder else None)
-                    for e in view.entries
-                ],
-                overdue=[*map(Reminder.of, view.overdue)],
-                undated=[*map(Reminder.of, view.undated)],
-                someday=[*map(Reminder.of, view.someday)],
-                text=in_words(view),
-            )
-            print(shown.model_dump_json(indent=2))
+            print(Days.of(view).model_dump_json(indent=2))
         else:
             say(in_words(view))
             if view.undated:

@@ -8,10 +8,10 @@ import typer
 
 from lyra.cli.custody import import_export, own_export
 from lyra.cli.imports.progress import progress
-from lyra.cli.imports.reviewing import agreed, offer_extraction, settle, show_review
+from lyra.cli.imports.reviewing import offer_extraction, settle, show_review
 from lyra.cli.opening import local_now, note_if_stopped, opened
 from lyra.cli.options import EnvFile, Zone
-from lyra.cli.printing import has_id, say, short
+from lyra.cli.printing import agreed, has_id, say, short
 from lyra.errors import InvalidInput, NotFound
 
 if TYPE_CHECKING:
@@ -133,7 +133,7 @@ def _keep_local(app: "App") -> bool:
         return False
     if agreed(f"May what you import be shown to a cloud ({', '.join(clouds)})?"):
         return False
-    say("\nIt will be local only. --allow-cloud allows the cloud.")
+    say("It will be local only. --allow-cloud allows the cloud.")
     return True
 
 

@@ -4,19 +4,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from lyra.cli.opening import note_if_stopped
-from lyra.cli.printing import has_id, say, short
+from lyra.cli.printing import agreed, has_id, say, short
 from lyra.errors import NotFound
 
 if TYPE_CHECKING:
     from lyra.app import App
     from lyra.library.records import Import
-
-
-def agreed(question: str) -> bool:
-    try:
-        return input(f"{question} [y/N] ").strip().lower() in ("y", "yes")
-    except (EOFError, OSError):  # nobody is there to ask
-        return False
 
 
 def show_review(app: "App") -> None:

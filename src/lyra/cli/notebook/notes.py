@@ -1,18 +1,16 @@
 """`lyra note`. It works with or without a running server."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lyra.cli.opening import opened
+from lyra.cli.notebook.writing import writing
 from lyra.cli.options import EnvFile
 from lyra.cli.printing import has_id, say, short
 from lyra.errors import InvalidInput, NotFound
 
 if TYPE_CHECKING:
-    from lyra.agenda.notes.book import Made, Notes
+    from lyra.agenda.notes.book import Made
     from lyra.agenda.notes.shapes import Note
     from lyra.agenda.projects.book import Source
 
@@ -25,16 +23,6 @@ File = Annotated[
 Title = Annotated[str | None, typer.Option()]
 Tags = Annotated[list[str] | None, typer.Option("--tag", help="May be repeated.")]
 MAX_BYTES = 1_000_000
-
-
-@contextmanager
-def _opened(context: typer.Context, env_file: EnvFile) -> Iterator[tuple["Notes", "Source"]]:
-    from lyra.agenda.projects.book import Source
-
-    with opened(context, env_file) as lyra:
-        now = lyra.now(lyra.owner)
-        with lyra.store.write() as db:
-            yield lyra.notebook.notes, Source(db, lyra.owner, at=now)
 
 
 def _text(words: list[str] | None, file: File) -> str:
@@ -70,7 +58,7 @@ def list_notes(context: typer.Context, tag: Tags = None, env_file: EnvFile = Non
     """List them, the most recently changed first."""
     from lyra.agenda.notes import queries
 
-    with _opened(context, env_file) as (_, by):
+    with writing(context, env_file) as (_, by):
         lines = [
             f"{short(note.id)}  revision {note.revision}  {note.title}"
             + "".join(f" #{each}" for each in note.content.tags)
@@ -87,7 +75,7 @@ def show_note(
     """Print its text."""
     from lyra.agenda.notes import queries
 
-    with _opened(context, env_file) as (_, by):
+    with writing(context, env_file) as (_, by):
         note = _find(by, name)
         content = note.content if revision is None else queries.as_of(by.db, note, revision)
     say(content.text)
@@ -108,9 +96,11 @@ def add(
     from lyra.agenda.projects import queries
 
     content = Content(title or "", _text(words, file), tuple(tag or ()))
-    with _opened(context, env_file) as (notes, by):
-        notes.lock(by.db)
-        made = notes.make(by, content, project and queries.get(by.db, by.account, project).id)
+    with writing(context, env_file) as (lyra, by):
+        lyra.notebook.notes.lock(by.db)
+        made = lyra.notebook.notes.make(
+            by, content, project and queries.get(by.db, by.account, project).id
+        )
     _tell(made)
 
 
@@ -124,8 +114,8 @@ def append(
 ) -> None:
     """Add to its end."""
     text = _text(words, file)
-    with _opened(context, env_file) as (notes, by):
-        made = notes.append(by, _find(by, name).id, text)
+    with writing(context, env_file) as (lyra, by):
+        made = lyra.notebook.notes.append(by, _find(by, name).id, text)
     _tell(made)
 
 
@@ -143,13 +133,13 @@ def edit(
     """Replace its text, title or tags."""
     given = {"text": _text(words, file) if words or file else None, "title": title, "tags": tag}
     values = {key: value for key, value in given.items() if value is not None}
-    with _opened(context, env_file) as (notes, by):
+    with writing(context, env_file) as (lyra, by):
         note = _find(by, name)
         if "text" in values and base is None:
             raise InvalidInput(
                 f"Say which revision you edited. For the latest: --base {note.revision}"
             )
-        made = notes.edit(by, note.id, base, **values)
+        made = lyra.notebook.notes.edit(by, note.id, base, **values)
     _tell(made)
 
 
@@ -158,7 +148,7 @@ def history(context: typer.Context, name: Name, env_file: EnvFile = None) -> Non
     """List its revisions."""
     from lyra.agenda.notes import queries
 
-    with _opened(context, env_file) as (_, by):
+    with writing(context, env_file) as (_, by):
         found = queries.revisions(by.db, _find(by, name).id)
     for number, at, content in found:
         when = at.astimezone(by.at.tzinfo if by.at else None)
@@ -170,8 +160,8 @@ def history(context: typer.Context, name: Name, env_file: EnvFile = None) -> Non
 @app.command()
 def restore(context: typer.Context, name: Name, revision: int, env_file: EnvFile = None) -> None:
     """Bring an earlier revision back, as a new one."""
-    with _opened(context, env_file) as (notes, by):
-        made = notes.restore(by, _find(by, name).id, revision)
+    with writing(context, env_file) as (lyra, by):
+        made = lyra.notebook.notes.restore(by, _find(by, name).id, revision)
     _tell(made)
 
 
@@ -183,10 +173,13 @@ def delete(
     env_file: EnvFile = None,
 ) -> None:
     """Delete it with its revisions, for good."""
-    with _opened(context, env_file) as (_, by):
+    with writing(context, env_file) as (lyra, by):
         note = _find(by, name)
+        warning = lyra.voice_warning(by.account, others=[note.id])
+    if warning:
+        say(warning)
     if not yes:
         typer.confirm(f"Delete {note.title!r} for good?", abort=True)
-    with _opened(context, env_file) as (notes, by):
-        notes.remove(by.db, by.account, note.id)
+    with writing(context, env_file) as (lyra, by):
+        lyra.notebook.notes.remove(by.db, by.account, note.id)
     say(f"Deleted: {note.title}")

@@ -1,32 +1,20 @@
 """`lyra project`. It works with or without a running server."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lyra.cli.notebook.writing import writing
 from lyra.cli.opening import opened
 from lyra.cli.options import EnvFile
 from lyra.cli.printing import say
 
 if TYPE_CHECKING:
-    from lyra.agenda.projects.book import Source
     from lyra.app import App
 
 app = typer.Typer(help="Projects, with their decisions and tasks.", no_args_is_help=True)
 Name = Annotated[str, typer.Argument(help="The project's name or an alias.")]
 Words = Annotated[list[str], typer.Argument()]
-
-
-@contextmanager
-def _opened(context: typer.Context, env_file: EnvFile) -> Iterator[tuple["App", "Source"]]:
-    from lyra.agenda.projects.book import Source
-
-    with opened(context, env_file) as lyra:
-        now = lyra.now(lyra.owner)
-        with lyra.store.write() as db:
-            yield lyra, Source(db, lyra.owner, at=now)
 
 
 def _text(*words: str) -> str:
@@ -40,7 +28,7 @@ def list_projects(context: typer.Context, env_file: EnvFile = None) -> None:
     """List them, the most recently active first."""
     from lyra.agenda.projects import queries
 
-    with _opened(context, env_file) as (_, by):
+    with writing(context, env_file) as (_, by):
         lines = [f"{p.name} ({p.status})" for p in queries.every(by.db, by.account)]
     say("\n".join(lines or ["There are no projects."]))
 
@@ -51,7 +39,7 @@ def show_project(context: typer.Context, name: Name, env_file: EnvFile = None) -
     from lyra.agenda.projects import queries
     from lyra.agenda.projects.standing import standing
 
-    with _opened(context, env_file) as (lyra, by):
+    with writing(context, env_file) as (lyra, by):
         project = queries.get(by.db, by.account, _text(name))
         state = standing(by.db, by.account, project, lyra.notebook.notes_of)
     say(state.in_words(by.at or lyra.clock()).text)
@@ -66,7 +54,7 @@ def start(
     env_file: EnvFile = None,
 ) -> None:
     """Start one."""
-    with _opened(context, env_file) as (lyra, by):
+    with writing(context, env_file) as (lyra, by):
         aliases = [_text(each) for each in alias or ()]
         _, receipt = lyra.notebook.projects.start(by, _text(*name), aliases, local_only=local_only)
     say(receipt.text)
@@ -106,7 +94,7 @@ def add(context: typer.Context, name: Name, task: Words, env_file: EnvFile = Non
     """Add a task."""
     from lyra.agenda.projects import queries
 
-    with _opened(context, env_file) as (lyra, by):
+    with writing(context, env_file) as (lyra, by):
         project = queries.get(by.db, by.account, _text(name))
         _, receipt = lyra.notebook.projects.add_task(by, project, _text(*task))
     say(receipt.text)
@@ -117,7 +105,7 @@ def done(context: typer.Context, name: Name, task: Words, env_file: EnvFile = No
     """Close the open task that has these words."""
     from lyra.agenda.projects import queries
 
-    with _opened(context, env_file) as (lyra, by):
+    with writing(context, env_file) as (lyra, by):
         project = queries.get(by.db, by.account, _text(name))
         to_do = queries.tasks(by.db, by.account, project_id=project.id, status="open")
         found = queries.one_with(_text(*task), to_do, "open task")
@@ -136,7 +124,7 @@ def decide(
     """Record a decision."""
     from lyra.agenda.projects import queries
 
-    with _opened(context, env_file) as (lyra, by):
+    with writing(context, env_file) as (lyra, by):
         project, text = queries.get(by.db, by.account, _text(name)), _text(*decision)
         made = queries.decisions(by.db, by.account, project_id=project.id)
         stand = [each for each in made if not each.replaced_by]
@@ -161,7 +149,7 @@ def status(
 
     if status not in get_args(shapes.Status):
         raise typer.BadParameter("The status is active, paused, done or archived.")
-    with _opened(context, env_file) as (lyra, by):
+    with writing(context, env_file) as (lyra, by):
         project = queries.get(by.db, by.account, _text(name))
         _, receipt = lyra.notebook.projects.change(by, project, status=status)
     say(receipt.text)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from lyra.cli.opening import opened
+from lyra.cli.opening import opened, whose
 from lyra.cli.options import AccountName, EnvFile
 from lyra.cli.printing import say
 from lyra.cli.voice import training, using
@@ -31,7 +31,6 @@ def export(
     env_file: EnvFile = None,
 ) -> None:
     """Write the replies that you liked, with their prompts, for a fine-tuning tool."""
-    from lyra.store import accounts
     from lyra.voice import files, replies
 
     if pairs and unrated:
@@ -42,7 +41,7 @@ def export(
         raise Conflict(f"{file} exists. Choose another name, or give --replace.")
     ratings = (1, 0, -1) if pairs else (1, 0) if unrated else (1,)
     with opened(context, env_file) as lyra:
-        who = accounts.named(lyra.store, account) if account else lyra.owner
+        who = whose(lyra, account)
         with lyra.store.read() as db:
             found = replies.gather(db, who, ratings, local_only=local_only)
     for reason, count in found.left_out.items():
@@ -61,11 +60,10 @@ def export(
 @app.command("list")
 def list_(context: typer.Context, account: AccountName = None, env_file: EnvFile = None) -> None:
     """List the trained voices."""
-    from lyra.store import accounts
     from lyra.voice.shelf import Shelf
 
     with opened(context, env_file) as lyra:
-        who = accounts.named(lyra.store, account) if account else lyra.owner
+        who = whose(lyra, account)
     shelf = Shelf(lyra.settings.home, who.id)
     for name in shelf.names():
         try:
@@ -93,11 +91,10 @@ def remove(
     env_file: EnvFile = None,
 ) -> None:
     """Delete a voice, with its checkpoints."""
-    from lyra.store import accounts
     from lyra.voice.shelf import Shelf
 
     with opened(context, env_file) as lyra:
-        who = accounts.named(lyra.store, account) if account else lyra.owner
+        who = whose(lyra, account)
         shelf = Shelf(lyra.settings.home, who.id)
         if shelf.folder(name).exists() and not yes:
             typer.confirm(f"Delete the voice {name}, for good?", abort=True)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lyra.cli.opening import opened
+from lyra.cli.opening import opened, whose
 from lyra.cli.options import AccountName, EnvFile
 from lyra.cli.printing import say
 from lyra.errors import Conflict, InvalidInput
@@ -49,7 +49,6 @@ def train(
     env_file: EnvFile = None,
 ) -> None:
     """Train a voice on the replies that you liked. Run it again to go on after a stop."""
-    from lyra.store import accounts
     from lyra.voice import base as bases
     from lyra.voice import files, replies, starter
     from lyra.voice.plan import Plan, require_extra, split
@@ -59,7 +58,7 @@ def train(
     if not 0 < rate < 1:
         raise InvalidInput("--rate is above 0 and below 1, such as 0.0003.")
     with opened(context, env_file) as lyra:
-        who = accounts.named(lyra.store, account) if account else lyra.owner
+        who = whose(lyra, account)
         with lyra.store.read() as db:
             liked = replies.gather(db, who, local_only=True)
     shelf = Shelf(lyra.settings.home, who.id)

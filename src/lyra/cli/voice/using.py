@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lyra.cli.opening import opened
+from lyra.cli.opening import opened, whose
 from lyra.cli.options import AccountName, EnvFile
 from lyra.cli.printing import say
 from lyra.cli.voice.training import Downloading, tell
@@ -24,14 +24,13 @@ def use(
     env_file: EnvFile = None,
 ) -> None:
     """Make a trained voice her mouth, or go back."""
-    from lyra.store import accounts
     from lyra.voice import choice
     from lyra.voice.shelf import Shelf
 
     if off and (name or ab):
         raise InvalidInput("--off takes no name and no --ab.")
     with opened(context, env_file) as lyra:
-        who = accounts.named(lyra.store, account) if account else lyra.owner
+        who = whose(lyra, account)
         if off:
             with lyra.store.write() as db:
                 choice.put(db, who, None)

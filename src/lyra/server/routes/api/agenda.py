@@ -7,8 +7,7 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 from sqlalchemy import tuple_
 
-from lyra.agenda import inbox, preferences
-from lyra.agenda.overview import in_words
+from lyra.agenda import inbox, overview, preferences
 from lyra.agenda.preferences import Preferences
 from lyra.errors import NotFound
 from lyra.server.access import Lyra, Who
@@ -27,6 +26,10 @@ class Entry(BaseModel):
     timed: bool
     reminder_id: str | None = Field(description="Null for an event in a calendar")
 
+    @classmethod
+    def of(cls, entry: overview.Entry) -> "Entry":
+        return cls(**vars(entry), reminder_id=entry.reminder.id if entry.reminder else None)
+
 
 class Days(BaseModel):
     entries: list[Entry]
@@ -34,6 +37,16 @@ class Days(BaseModel):
     undated: list[Reminder]
     someday: list[Reminder]
     text: str
+
+    @classmethod
+    def of(cls, view: overview.View) -> "Days":
+        return cls(
+            entries=[*map(Entry.of, view.entries)],
+            overdue=[*map(Reminder.of, view.overdue)],
+            undated=[*map(Reminder.of, view.undated)],
+            someday=[*map(Reminder.of, view.someday)],
+            text=overview.in_words(view),
+        )
 
 
 class Briefing(BaseModel):
@@ -69,16 +82,7 @@ def agenda(
     first = start or now.date()
     with lyra.store.read() as db:
         view = lyra.agenda.overview.view(db, account, now, first, first + timedelta(days - 1))
-    return Days(
-        entries=[
-            Entry(**vars(e), reminder_id=e.reminder.id if e.reminder else None)
-            for e in view.entries
-        ],
-        overdue=[*map(Reminder.of, view.overdue)],
-        undated=[*map(Reminder.of, view.undated)],
-        someday=[*map(Reminder.of, view.someday)],
-        text=in_words(view),
-    )
+    return Days.of(view)
 
 
 @router.get("/agenda/briefing")

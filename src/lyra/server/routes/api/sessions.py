@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from lyra.clock import localize
@@ -15,6 +15,7 @@ from lyra.server.shapes import (
     MAX_MESSAGES,
     Content,
     Deleted,
+    Limit,
     Name,
     Receipt,
     Ref,
@@ -99,10 +100,7 @@ def save_session(body: NewSession, lyra: Lyra, account: Who) -> SavedSession:
 
 @router.get("")
 def list_sessions(
-    lyra: Lyra,
-    account: Who,
-    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
-    cursor: str | None = None,
+    lyra: Lyra, account: Who, limit: Limit = 100, cursor: str | None = None
 ) -> SessionList:
     """Newest first."""
     with lyra.store.read() as db:

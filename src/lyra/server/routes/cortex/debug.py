@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from lyra.memory import sessions
 from lyra.memory.summaries import buffer
 from lyra.server.access import Granted, Lyra, Who
-from lyra.server.shapes import SessionId, Time
+from lyra.server.shapes import Limit, SessionId, Time
 
 router = APIRouter(prefix="/debug", tags=["debug"])
 WAIT_SECONDS = 20
@@ -49,7 +49,7 @@ class Summaries(BaseModel):
 def list_buffers(
     lyra: Lyra,
     account: Who,
-    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+    limit: Limit = 100,
     cursor: str | None = None,
     recent: Annotated[int, Query(ge=1, le=buffer.SIZE, description="Exchanges to show")] = 5,
 ) -> Buffers:

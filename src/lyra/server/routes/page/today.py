@@ -81,10 +81,7 @@ def plan(
     return Plan(
         now=now,
         first=first,
-        entries=[
-            Entry(**vars(e), reminder_id=e.reminder.id if e.reminder else None)
-            for e in view.entries
-        ],
+        entries=[*map(Entry.of, view.entries)],
         reminders=Row.each(sorted(every, key=lambda r: r.due or r.created_at)),
         overdue=[reminder.id for reminder in view.overdue],
     )
