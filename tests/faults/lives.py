@@ -6,7 +6,6 @@ reported and how it ended.
 
 import asyncio
 import gc
-import itertools
 import json
 import os
 import shutil
@@ -83,8 +82,10 @@ class Fuse:
             setattr(Store, name, getattr(self, f"_around_{name}")(getattr(Store, name)))
 
     def set(self, aim, moment=None, delay=0):
-        self._aim, self._fatal, self._delay = aim, moment, delay
-        self.lit, self.moments, self._rarely = False, 0, itertools.cycle(range(5))
+        """`aim` is how the work's name starts, or a list of those for the steps in turn."""
+        self._aims = [aim] if isinstance(aim, str) else aim
+        self._fatal, self._delay = moment, delay
+        self.lit, self.moments, self.step = False, 0, 0
 
     def _statement(self, db, cursor, statement, *_):
         if not statement.lstrip().startswith(("SELECT", "WITH", "BEGIN", "PRAGMA")):
@@ -109,9 +110,7 @@ class Fuse:
 
     def tick(self, where):
         work = doing.get()
-        if not (self.lit and work.startswith(self._aim)):
-            return
-        if work == "job index" and next(self._rarely):  # or it would take most of the kills
+        if not (self.lit and work.startswith(self._aims[self.step % len(self._aims)])):
             return
         self.moments += 1
         if self.moments == self._fatal:
@@ -207,10 +206,12 @@ async def _live(fuse, env, script=(), first=0, acted=False, deaths=0, target=Non
         fuse.lit = False
     doing.set("start")
     keep_awake(app)
+    fuse.lit, fuse.step = deaths > 0 and first >= (target or 0), first  # also kills a recovery
     async with app.running():
         await settle(app)
+        fuse.burn_out()
         for number, (action, *arguments) in [*enumerate(script)][first:]:
-            fuse.lit, before = number >= (target or 0), fuse.moments
+            fuse.lit, fuse.step, before = number >= (target or 0), number, fuse.moments
             if number > first:
                 clock.set(START + number * STEP)
                 await settle(app)

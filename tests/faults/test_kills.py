@@ -147,13 +147,14 @@ def test_jobs(trial, kills):
     def talk(name):
         return [
             ["turn", f"Remind me to call {name} in 10 minutes", "home"],
-            ["save", name, f"My cousin {name} works as a baker", "How nice."],
+            ["turn", "How are you?", name],
+            ["save", f"old {name}", f"My cousin {name} works as a baker", "How nice."],
             ["turn", f"I have a cat called {name}. Ferns calm me down near {name}.", "home"],
         ]
 
-    assert trial.run(in_rounds(kills, talk, 3), "job") >= {"nudges", "vectors", "facts"}
-    kinds = {work for work, _ in trial.landed}
-    assert len(kinds) >= (4 if kills > 10 else 2)
+    aims = ["job index", "job remind", "job facts", "job facts by model"]
+    assert trial.run(in_rounds(kills, talk, 4), aims) >= {"nudges", "vectors", "facts"}
+    assert len(trial.hit() & {*aims}) >= (3 if kills > 10 else 1)
 
 
 @ON_EACH
