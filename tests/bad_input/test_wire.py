@@ -57,8 +57,8 @@ async def test_any_value_in_a_stream(model, provider, faults):
     assert heard.count(Text("Hi")) > 20
 
 
-def test_absurd_counts_of_tokens_do_not_lose_the_reply(open_on, database_url, model):
-    api = open_on(database_url)
+def test_absurd_counts_of_tokens_do_not_lose_the_reply(open_on, postgres_url, model):
+    api = open_on(postgres_url)
     usage = dict.fromkeys(["prompt_tokens", "completion_tokens"], 10**400)
     model.script(sent([{"choices": [{"message": {"content": "Hi"}}], "usage": usage}]))
     assert say(api, "Hello")["reply"] == "Hi"
@@ -92,8 +92,8 @@ def filters(fields, operators, groups):
     )
 
 
-def test_any_filter_is_applied_or_refused(open_on, database_url, faults):
-    api, statuses = open_on(database_url), set()
+def test_any_filter_is_applied_or_refused(open_on, postgres_url, faults):
+    api, statuses = open_on(postgres_url), set()
     upload(api, [chat("old", "Tea")])
     upload(api, "Tea", "a.md")
     stored = {"messages": [user("Tea")], "user_id": "ana", "infer": False}
