@@ -103,7 +103,8 @@ def variables_in(text):
 
 def test_variables_that_the_manual_names_are_read():
     tools = ("docker-compose.yml", "Makefile", ".ci/run", "tests/support/environment.py")
-    readers = [*(ROOT / "src").rglob("*.py"), *(ROOT / name for name in tools)]
+    folders = (ROOT / name for name in ("src", "tests/bad_input"))
+    readers = [*(p for f in folders for p in f.rglob("*.py")), *(ROOT / name for name in tools)]
     known = words(" ".join(path.read_text("utf-8") for path in readers))
     known |= {any_backend(name) for [name] in public("variable")}
     known |= OTHER_PROGRAMS_VARIABLES | PLACEHOLDERS | {"CORTEX_*_URL"}
