@@ -5,7 +5,7 @@ from lyra.llm.protocol import Text
 from lyra.turn.context import TurnContext
 from lyra.turn.prompts import render
 
-HURT = -0.5
+HURT = -0.75
 _POINTS_TO_HELP = cue(r"988|116 ?123|findahelpline\.com")
 
 

@@ -68,7 +68,9 @@ def moments(reminder: Reminder) -> list[datetime]:
     if reminder.rrule and repeats.parts(reminder.rrule)["FREQ"] not in ("MONTHLY", "YEARLY"):
         early = []
     elif reminder.kind == "deadline":
-        early = [m for m in [days_before(3)] if m > reminder.created_at + DAY] + [days_before(1)]
+        early = [m for m in [days_before(3)] if m > reminder.created_at + 18 * HOUR] + [
+            days_before(1)
+        ]
     elif reminder.kind == "birthday":
         early = [days_before(3)]
     elif reminder.kind == "appointment" or (local.time() < MORNING and not reminder.explicit):
