@@ -99,7 +99,10 @@ CHATS = {
         Make that 4pm | (tomorrow at 16:00)
         move the dentist to Friday | (Fri 13 Mar at 16:00)
         push it back an hour | (Fri 13 Mar at 17:00)
-        Remind me 20 minutes before | Fri 13 Mar at 16:40
+        the dentist moved my appointment to Thursday at 4 | (Thu 12 Mar at 16:00)
+        Remind me 20 minutes before | Thu 12 Mar at 15:40
+        rent is due on Friday | Reminder set: rent
+        paid the rent | Done: rent
         remind me to renew the permit in 5 minutes | (today at 09:35)
         snooze it for 20 minutes | Snoozed until today at 09:5
         Snooze it | Snoozed until today at 10:5
@@ -111,8 +114,8 @@ CHATS = {
         briefing | stretch
         remind me to water the fern in 10 minutes | Reminder set: water the fern
         done | Done: water the fern
-        What's on this week? | 17:00 dentist
-        show my reminders | 17:00 dentist
+        What's on this week? | 16:00 dentist
+        show my reminders | 16:00 dentist
         show someday | Someday is empty
         Next time we talk about Lisbon, remind me to book a hotel | (when Lisbon comes up)
         Cancel all my reminders | Should I cancel every open reminder (3)?
