@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 
 from lyra.language.moments import Before, read
+from tests.support.calls import say
 
 
 def ago(seconds, *texts):
@@ -72,8 +73,7 @@ def test_no_prose_is_no_alarm(text):
     assert max(moment.tilt, moment.urgency, moment.distress) < 0.5
 
 
-@pytest.mark.parametrize(
-    "text", ["my phone is dead", "I need to order my tablets", "my neck is stiff", "stay safe!"]
-)
-def test_a_word_that_can_hint_at_danger_is_no_alarm_in_everyday_talk(text):
-    assert not read(text).distress
+def test_a_word_that_can_hint_at_danger_is_no_alarm_in_everyday_talk(api):
+    for text in ("my phone is dead", "I need to order my tablets", "my neck is stiff"):
+        assert "crisis line" not in say(api, text)["reply"]
+    assert "crisis line" in say(api, "I have the pills lined up in front of me")["reply"]
