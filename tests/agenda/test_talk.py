@@ -216,3 +216,9 @@ def test_perceive_shows_what_would_be_set_and_stores_nothing(api):
     assert seen["wants_reminder"] and found["explicit"] and "DAILY" in found["rrule"]
     assert (found["text"], found["date"], found["time"]) == ("stretch", "2027-01-22", "06:30")
     assert reminders(api, "all") == get(api, "/api/sessions")["sessions"] == []
+
+
+def test_only_a_word_of_moving_moves_what_is_named_loosely(api):
+    Chat(api)("I have the dentist on thursday at 3pm")
+    Chat(api)("actually I have lunch with the dentist on friday at 1pm")
+    assert dues(api) == ["2027-03-11T15:00", "2027-03-12T13:00"]

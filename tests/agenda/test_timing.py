@@ -167,3 +167,22 @@ def test_a_warning_can_be_asked_for(api, clock, apart):
         chat(message)
     live_until(api, clock, "2027-03-08 16:30")
     assert times(api) == ["03-08T16:00"] and len(reminders(api)) == 1
+
+
+def test_a_nudge_that_waited_is_told_as_things_stand(api, clock):
+    add(api, "call Ada", "2027-03-08T15:00")
+    add(api, "dentist", "2027-03-08T15:00", kind="appointment")
+    moved = add(api, "parcel", "2027-03-08T15:00")
+    go_to(api, clock, "2027-03-08 15:00:01")  # no real clock is exact
+    api.client.patch(f"/api/reminders/{moved['id']}", json={"due": "2027-03-12T10:00"})
+    go_to(api, clock, "2027-03-08 20:00")
+    reply = Chat(api)("Tell me about otters")["reply"]
+    assert reply.partition("Reminder: ")[2] == "Call Ada (was due Mon 8 Mar at 15:00)."
+
+
+def test_what_fell_due_in_long_downtime_still_reaches_someday(api, clock):
+    Chat(api)("I have to collect the parcel on thursday")
+    go_to(api, clock, "2027-03-25 12:00")
+    assert not reminders(api)[0]["someday"]
+    live_until(api, clock, "2027-04-02 12:00")
+    assert reminders(api)[0]["someday"] and len(inbox(api)) == 1

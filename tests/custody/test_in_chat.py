@@ -51,6 +51,7 @@ def test_requests(message, words):
         "Forget about work for now",
         "Forget my question, what time is it?",
         "Forget my last message",
+        "Forget the previous code",
         "Remove the onions from the list",
         "How do I delete a branch?",
         'He shouted "forget what I said about Porto"',

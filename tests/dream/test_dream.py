@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -254,3 +255,11 @@ def test_only_the_same_words_merge_and_what_is_often_said_joins_the_profile(api,
 )
 def test_what_resolves_a_matter(text, over):
     assert concerns.is_over(text, ["thesis"]) == over
+
+
+def test_the_story_holds_no_code_and_keeps_the_order_of_time(api, clock, model):
+    three_days(api, clock, model)
+    say(api, "I'm worried that my door code, 4471, has got out.")
+    say(api, STALLED[0])
+    sleep(api, clock)
+    assert re.findall('"(.*?)"', dream(api)["narrative"]["text"]) == [*STALLED[1:], STALLED[0]]

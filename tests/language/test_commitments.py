@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from lyra.language.commitments import Commitment, Noticing, notice
 from lyra.language.commitments.reading import MAX_CHARS, MAX_COMMITMENTS
+from lyra.language.commitments.titles import joined
 
 NOW = datetime(2026, 3, 11, 8, 20, tzinfo=ZoneInfo("Europe/London"))  # a Wednesday
 
@@ -200,3 +201,7 @@ def test_any_text_gives_short_titles_and_true_quotes(text):
 )
 def test_a_title_reads_as_the_errand(text, title):
     assert only(text).text == title
+
+
+def test_whoever_called_gave_nobody_a_name():
+    assert joined("garage called back", "collect it") == "garage called back: collect it"

@@ -21,6 +21,7 @@ _WHAT = (
     r"(?:what|whatever|everything|anything|all|(?:all )?(?:the|that) (?:things?|stuff|part|bit))"
 )
 _ABOUT = "(?:about|regarding|concerning|on|of|to do with|related to)"
+_REMARK = "(?:last|previous|earlier|first|question|message|request|comment|instruction)"
 _FORMS = (
     rf"{_ERASE} (?:about )?{_WHAT} (?:that )?{_SAID} {_ABOUT} (.+)",
     rf"{_ERASE} (?:that )?(?:i|we) (?:ever )?"
@@ -31,10 +32,10 @@ _FORMS = (
     rf"{_ERASE} (?:about )?(.+) from (?:your )?(?:memory|memories)",
     r"(?:forget|erase|wipe) (?:everything|anything) (?:about|regarding|to do with) (.+)",
     r"forget that ((?:i|i'm|my|we|our) .+)",
-    r"forget (?:the|our|that) ((?:[\w'-]+ ){1,3}(?:code|pin|pass(?:word|code)|address|number))\W*",
+    rf"forget (?:the|our|that) (?!(?:{_REMARK}|above) )"
+    r"((?:[\w'-]+ ){1,3}(?:code|pin|pass(?:word|code)|address|number))\W*",
 )
 _ASKS = [re.compile(_LEAD + form, re.IGNORECASE) for form in _FORMS]
-_REMARK = "(?:last|previous|earlier|first|question|message|request|comment|instruction)"
 _BARE = re.compile(rf"{_LEAD}forget (?:(?:all )?about |(?=my ))(?!my {_REMARK})(.+)", re.IGNORECASE)
 _THE = re.compile(rf"{_LEAD}forget (?:the|our|that) (?!{_REMARK})(.+)", re.IGNORECASE)
 _SENTENCE = re.compile(r"(?<=[.!?]) (?=(?:please|can you|could you|lyra)\b)", re.IGNORECASE)

@@ -23,7 +23,8 @@ TROUBLE_LASTS = timedelta(days=7)
 _NO_STORY = Trait.ONLY_ASKS | Trait.SECOND_PERSON
 # Every prompt has the story, and none needs these unasked.
 _SECRET = cue(
-    r"pass(?:word|code|phrase)|pin|(?:code|reference|number|key) (?:\w+ ){0,5}is|\w*\d{5}\w*"
+    r"pass(?:word|code|phrase)s?|pin|(?:code|reference|number|key) (?:\w+ ){0,5}is|\w*\d{5}\w*"
+    r"|(?:codes?|combination|reference|numbers?)\b.{0,60}\d{3}\w*"
 )
 
 
@@ -39,7 +40,7 @@ def update(db: Connection, account: Account, now: datetime) -> bool:
     told = {line: s for s in in_order if (line := _line(s, lasting.get(s.id, ()), now))}
     if not old and len(talk.days(told.values())) < concerns.DAYS:
         return False
-    chosen = _chosen([*told])
+    chosen = _chosen(sorted(told, key=lambda line: told[line].at))  # one said again moves on
     quotes = {told[line].id: line for line in chosen}
     if quotes == (old.quotes if old else {}):
         return False

@@ -111,27 +111,14 @@ def _series(reminder: Reminder, due: datetime) -> tuple[date, str | None]:
     timed = reminder.timed or sets_time
     if not sets_time:  # 02:30 stays 02:30, even if the first night has none
         start = datetime.combine(start.date(), said.time(), start.tzinfo)
-    if value := given.get("UNTIL"):
-        end = localize(datetime.fromisoformat(value if "T" in value else f"{value}T235959"), tz)
+    if end := repeats.ends_at(given.get("UNTIL"), tz):
         last_day = end.date() - timedelta(end.time() < said.time())
         given["UNTIL"] = f"{end.astimezone(UTC):%Y%m%dT%H%M%SZ}" if timed else f"{last_day:%Y%m%d}"
-    rule = ";".join(f"{k}={v.strip(',')}" for k, v in (given | _month_end(given, said)).items())
+    given |= repeats.month_end(given, said)
+    rule = ";".join(f"{name}={value.strip(',')}" for name, value in given.items())
     if given["FREQ"] in repeats.STEPS or (timed and tz == "UTC"):
         return first, rule  # in UTC, which is elapsed time
     return start if timed else start.date(), rule
-
-
-def _month_end(given: dict[str, str], said: datetime) -> dict[str, str]:
-    """Lyra moves the 31st to the end of a shorter month, where a calendar would skip it."""
-    day = given.get("BYMONTHDAY", str(said.day))
-    if given["FREQ"] not in ("MONTHLY", "YEARLY") or day not in ("29", "30", "31"):
-        return {}
-    if "BYDAY" in given:
-        return {}
-    month = {"BYMONTH": given.get("BYMONTH", str(said.month))} if given["FREQ"] == "YEARLY" else {}
-    if "," in "".join(given.values()):
-        return month
-    return month | {"BYMONTHDAY": ",".join(map(str, range(28, int(day) + 1))), "BYSETPOS": "-1"}
 
 
 def _timezone(zone: ZoneInfo, first_year: int, last_year: int) -> "Timezone":

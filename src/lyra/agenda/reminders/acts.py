@@ -27,7 +27,6 @@ NO_CHANNEL = "With no notification channel set, I can only remind you while I am
 SNOOZE = timedelta(hours=1)
 _EITHER_HALF = re.compile(r"(?<![\d:.])(?:1[0-2]|[1-9])(?:[:.]\d\d)?$")
 _HALF = cue(r"morning|afternoon|evening|(?:to)?night|in")
-_YEARLY = cue(r"birthday|b-?day|anniversary")
 
 
 @dataclass
@@ -59,9 +58,7 @@ class Acts:
             message_id=heard.message_id,
         )
         if when := commitment.when:
-            if commitment.kind == "birthday" and _YEARLY.search(commitment.text):
-                when = replace(when, rrule=when.rrule or "FREQ=YEARLY")
-            reminder = self._timed(reminder, when) or reminder
+            reminder = self._timed(reminder, timing.with_usual_rule(reminder, when)) or reminder
         return self._keep("Reminder set", None, reminder)
 
     def renew(self, old: Reminder, commitment: Commitment) -> None:
@@ -73,7 +70,6 @@ class Acts:
             kind = commitment.kind if old.kind == "task" else old.kind
             new = self._timed(replace(new, kind=kind), _completed(when, old, self.heard.at)) or new
         moved = (new.due, new.rrule) != (old.due, old.rrule)
-        inbox.need_no_telling(self.db, old.id)
         self._keep("Reminder updated" if moved else "Already on your list", old, new)
 
     def move(self, old: Reminder, when: When) -> None:
@@ -129,7 +125,8 @@ class Acts:
         try:
             new = timing.timed_by(replace(reminder, topic=None, tz=self._zone), when, self.heard.at)
             if new.is_past(self.heard.at):
-                raise InvalidInput(f"{wording.when(new, self.heard.at).capitalize()} has passed.")
+                said = wording.capital(wording.when(new, self.heard.at))
+                raise InvalidInput(f"{said} has passed.")
         except InvalidInput as error:
             self.ask(f"{error} When should it be?", {"when_of": reminder.id})
             return None
@@ -138,6 +135,8 @@ class Acts:
     def _keep(self, verb: str, old: Reminder | None, new: Reminder) -> Reminder:
         db, account, now = self.db, self.heard.account, self.heard.at
         new = self.reminders.save(db, account, new, since=now if not old else None)
+        if old:
+            inbox.need_no_telling(db, old.id)
         text = f"{verb}: {wording.line(new, now)}"
         told = preferences.get(db, account, "told of no channel")
         if not told and not self.outbox.has_channels(db, account):

@@ -16,7 +16,8 @@ from lyra.language.talk import agenda as commands
 FRESH = timedelta(minutes=5)  # a message older than this was not said just now
 UNDATED_KEEPS = timedelta(days=7)
 _STILL = cue(r"still|yet|again|that|keep")
-_MOVED = cue(r"moved?|pushed|reschedul\w+|postponed|changed|instead|actually|now|brought forward")
+_MOVED = cue(r"moved?|pushed|reschedul\w+|postponed|changed|brought forward")
+_CORRECTS = cue(r"instead|actually|now")
 
 
 def act_on(
@@ -79,7 +80,8 @@ def _mentioned_before(
             return abs(said - old.due) < timedelta(minutes=2)
         return when.date == due.date()
 
-    groups = [[r for r in every if could_be(r)], [r for r in every if moved or r.is_past(heard.at)]]
+    anew = moved or _CORRECTS.search(heard.text)
+    groups = [[r for r in every if could_be(r)], [r for r in every if anew or r.is_past(heard.at)]]
     for group in filter(None, groups):
         if (which := same_thing(commitment.text, [r.text for r in group], embed)) is not None:
             return group[which]

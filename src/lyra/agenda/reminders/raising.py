@@ -7,6 +7,7 @@ from sqlalchemy import Connection, select
 
 from lyra.agenda import inbox, preferences
 from lyra.agenda.inbox import Item
+from lyra.agenda.overview import USUAL_LENGTH
 from lyra.agenda.reminders import book, timing, wording
 from lyra.agenda.reminders.book import Reminders
 from lyra.agenda.reminders.shapes import Reminder
@@ -66,13 +67,14 @@ def untold(db: Connection, heard: Heard) -> Outcome | None:
 
 
 def _retold(item: Item, reminder: Reminder, now: datetime) -> str | None:
-    """A nudge may have waited for days. A warning of what has since taken place is only noise."""
-    if reminder.someday and item.due:
+    """A nudge may have waited for days. None if its time was changed, or it has taken place."""
+    if item.due and item.due != reminder.due and not reminder.rrule:
         return None
     then = replace(reminder, due=item.due)
-    if not then.is_past(now) or then.is_past(item.at):
+    if not then.is_late(now) or then.is_late(item.at):
         return item.text
-    return None if reminder.kind == "appointment" else wording.nudge(then, now)
+    over = reminder.kind == "appointment" and then.is_past(now - USUAL_LENGTH)
+    return None if over else wording.nudge(then, now)
 
 
 def _rested(db: Connection, heard: Heard, reminder: Reminder) -> bool:

@@ -61,7 +61,7 @@ def occurrences(reminder: Reminder, after: datetime) -> Iterator[datetime]:
         yield from [reminder.due] if reminder.due and reminder.due > after else []
         return
     given, start = parts(reminder.rrule), datetime.fromisoformat(reminder.start)
-    until = _until(given.pop("UNTIL", None), reminder.tz)
+    until = ends_at(given.pop("UNTIL", None), reminder.tz)
     if given["FREQ"] in STEPS:
         every = _by_steps(given, localize(start, reminder.tz).astimezone(UTC), after)
     else:
@@ -79,18 +79,22 @@ def _by_steps(given: dict[str, str], start: datetime, after: datetime) -> Iterat
         yield start + number * step
 
 
-def _by_calendar(given: dict[str, str], start: datetime, tz: str) -> Iterator[datetime]:
-    # "The 31st of every month" must not skip February, nor a leap-day birthday three years.
+def month_end(given: dict[str, str], start: datetime) -> dict[str, str]:
+    """Parts to add, so that "the 31st" skips no February, nor a leap-day birthday three years."""
     day = given.get("BYMONTHDAY", str(start.day))
-    if (
-        given["FREQ"] in ("MONTHLY", "YEARLY")
-        and day in ("29", "30", "31")
-        and "BYDAY" not in given
-    ):
-        if given["FREQ"] == "YEARLY":
-            given.setdefault("BYMONTH", str(start.month))
-        if "," not in "".join(given.values()):
-            given |= {"BYMONTHDAY": ",".join(map(str, range(28, int(day) + 1))), "BYSETPOS": "-1"}
+    yearly = given["FREQ"] == "YEARLY"
+    if not (yearly or given["FREQ"] == "MONTHLY") or "BYDAY" in given:
+        return {}
+    if day not in ("29", "30", "31"):
+        return {}
+    month = {"BYMONTH": given.get("BYMONTH", str(start.month))} if yearly else {}
+    if "," in "".join(given.values()):
+        return month
+    return month | {"BYMONTHDAY": ",".join(map(str, range(28, int(day) + 1))), "BYSETPOS": "-1"}
+
+
+def _by_calendar(given: dict[str, str], start: datetime, tz: str) -> Iterator[datetime]:
+    given = given | month_end(given, start)
     rule = ";".join(f"{name}={value}" for name, value in given.items())
     for moment in rrulestr(rule, dtstart=start.replace(tzinfo=None)):
         if moment.year > 2900:
@@ -98,7 +102,7 @@ def _by_calendar(given: dict[str, str], start: datetime, tz: str) -> Iterator[da
         yield localize(moment, tz).astimezone(UTC)
 
 
-def _until(value: str | None, tz: str) -> datetime | None:
+def ends_at(value: str | None, tz: str) -> datetime | None:
     if not value:
         return None
     try:

@@ -1,13 +1,14 @@
 """A reminder."""
 
 from dataclasses import dataclass
-from datetime import datetime, tzinfo
+from datetime import datetime, timedelta, tzinfo
 from typing import Literal
 
 from lyra.clock import localize
 from lyra.language.commitments.shapes import Kind
 
 Status = Literal["open", "done", "cancelled"]
+GRACE = timedelta(minutes=5)
 
 
 @dataclass(frozen=True)
@@ -56,3 +57,7 @@ class Reminder:
         if self.timed:
             return self.local_due.timestamp() < now.timestamp()
         return self.local_due.date() < localize(now, self.tz).date()
+
+    def is_late(self, now: datetime) -> bool:
+        """Past by more than the moment that a nudge on time takes."""
+        return bool(self.due and self.is_past(now) and now - self.due > GRACE)

@@ -7,6 +7,7 @@ from lyra.agenda.reminders import repeats
 from lyra.agenda.reminders.shapes import Reminder
 from lyra.clock import localize
 from lyra.errors import InvalidInput
+from lyra.language.cues import cue
 from lyra.language.dates import When
 
 MORNING, EVENING = time(9), time(18)
@@ -14,6 +15,7 @@ HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 UNDATED_WAITS = (3, 7, 14, 14)  # days before each nudge, and then before Someday
 OVERDUE_FOR = 7 * DAY  # and then, if it was only mentioned, Someday
 PATIENCE = 2  # after so many ignored nudges, only the last before the due time is made
+_YEARLY = cue(r"birthdays?|b-?day|anniversary")
 
 
 def at(day: date, hour: time, tz: str) -> datetime:
@@ -28,6 +30,12 @@ def due_of(when: When, tz: str, now: datetime) -> datetime:
     if when.time is None and due <= now and when.date == localize(now, tz).date():
         return min(now.astimezone(UTC) + HOUR, at(when.date, time(23, 59, 59), tz))
     return due
+
+
+def with_usual_rule(reminder: Reminder, when: When) -> When:
+    """A birthday comes every year, whether or not that was said."""
+    yearly = reminder.kind == "birthday" and _YEARLY.search(reminder.text)
+    return replace(when, rrule=when.rrule or "FREQ=YEARLY") if yearly else when
 
 
 def timed_by(reminder: Reminder, when: When, now: datetime) -> Reminder:
@@ -68,9 +76,8 @@ def moments(reminder: Reminder) -> list[datetime]:
     if reminder.rrule and repeats.parts(reminder.rrule)["FREQ"] not in ("MONTHLY", "YEARLY"):
         early = []
     elif reminder.kind == "deadline":
-        early = [m for m in [days_before(3)] if m > reminder.created_at + 18 * HOUR] + [
-            days_before(1)
-        ]
+        just_said = days_before(3) <= reminder.created_at + 18 * HOUR
+        early = [days_before(1)] if just_said else [days_before(3), days_before(1)]
     elif reminder.kind == "birthday":
         early = [days_before(3)]
     elif reminder.kind == "appointment" or (local.time() < MORNING and not reminder.explicit):
@@ -107,11 +114,11 @@ def lapses(reminder: Reminder) -> datetime | None:
 
 
 def shelved_at(reminder: Reminder) -> datetime | None:
-    """When what was only mentioned has been overdue for long enough."""
+    """When what was only mentioned has been overdue, and left unanswered, for long enough."""
     over = lapses(reminder)
     if not over or reminder.explicit or reminder.happens or reminder.rrule:
         return None
-    return over + OVERDUE_FOR
+    return max(over, reminder.nudged_at or over) + OVERDUE_FOR
 
 
 def _next_look(reminder: Reminder, now: datetime) -> datetime | None:

@@ -14,10 +14,8 @@ from lyra.language.talk import agenda as commands
 from lyra.store import new_id
 
 _LEAD = re.compile(r"(?:me(?: |$))?(?:(?:to|that|about) )?", re.IGNORECASE)
-_TOPIC = re.compile(
-    r"\b(?:about|from|of|since|for) \S*(?: \S+){0,2}$", re.IGNORECASE
-)  # "notes from yesterday"
-_YEARLY = re.compile(r"birthday|anniversary", re.IGNORECASE)
+# "notes from yesterday"
+_TOPIC = re.compile(r"\b(?:about|from|of|since|for) \S*(?: \S+){0,2}$", re.IGNORECASE)
 
 
 def reminders_in(words: str, at: str | None, repeat: str | None, now: datetime) -> list[Reminder]:
@@ -73,12 +71,10 @@ def _reminder(asked: Commitment, quote: str, repeat: str | None, now: datetime) 
     new = Reminder(new_id(), asked.text, quote, str(now.tzinfo), made, asked.kind)
     if not when:
         return replace(new, topic=asked.topic)
-    if asked.kind == "birthday" and _YEARLY.search(asked.text):
-        when = replace(when, rrule=when.rrule or "FREQ=YEARLY")
-    new = timing.timed_by(new, when, now)
+    new = timing.timed_by(new, timing.with_usual_rule(new, when), now)
     if new.is_past(now) and not new.rrule:
-        said = wording.when(new, now)
-        raise InvalidInput(f"{said[0].upper()}{said[1:]} has passed, so nothing was set.")
+        said = wording.capital(wording.when(new, now))
+        raise InvalidInput(f"{said} has passed, so nothing was set.")
     return new
 
 

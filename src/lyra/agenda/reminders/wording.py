@@ -14,6 +14,11 @@ _UNITS |= {"HOURLY": "hour", "MINUTELY": "minute"}
 _DAYS = {name[:2].upper(): name.title() for name in WEEKDAYS}
 
 
+def capital(text: str) -> str:
+    """`str.capitalize` would lower the rest."""
+    return text[:1].upper() + text[1:]
+
+
 def day(which: date, today: date) -> str:
     near = {-1: "yesterday", 0: "today", 1: "tomorrow"}.get((which - today).days)
     year = f" {which.year}" if which.year != today.year else ""
@@ -55,10 +60,9 @@ def line(reminder: Reminder, now: datetime) -> str:
 
 def nudge(reminder: Reminder, now: datetime) -> str:
     """What she says when she brings it up. It is read later too, so it never says "today"."""
-    due, text = reminder.local_due, reminder.text[:1].upper() + reminder.text[1:]
+    due, text = reminder.local_due, capital(reminder.text)
     if due:
-        late = reminder.is_past(now) and now.timestamp() - due.timestamp() > 300
-        was = ("was on " if reminder.happens else "was due ") if late else ""
+        was = ("was on " if reminder.happens else "was due ") if reminder.is_late(now) else ""
         clock = f" at {due:%H:%M}" if reminder.timed else ""
         text += f" ({was}{due:%a} {due.day} {due:%b}{clock})"
     if not _worth_quoting(reminder):

@@ -85,7 +85,7 @@ _HAND_ON = re.compile(
     re.IGNORECASE,
 )
 _WHOM = cue(r"him|it|her$")
-_NAMED = re.compile(r"\b(?:called|named) ([^\W\d]+)$")
+_NAMED = re.compile(r"(?:(?:\bis|'s) called|\bnamed) ([^\W\d]+)$")
 
 
 def undated(clause: Clause, when: When | None, start: int = 0, end: int | None = None) -> str:
