@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.agenda import Chat
-from tests.support.calls import get, post
+from tests.support.calls import get, post, say
 from tests.support.servers import run_lyra
 
 
@@ -142,6 +142,14 @@ def test_a_local_only_project_stays_from_a_cloud(make_api, model):
     chat("we decided on louvres")
     assert Chat(api)("what do I know about orchids and vents?")["degraded"] is None
     assert not any(word in str(model.requests) for word in ("greenhouse", "louvres"))
+
+
+def test_off_the_record_talk_of_a_local_only_project_stays_from_a_cloud(make_api, model):
+    api = make_api({"LLM_PRIMARY_LOCAL": "false"})
+    post(api, "/api/projects", name="greenhouse", local_only=True)
+    first = say(api, "the greenhouse needs vents", off_the_record=True)
+    say(api, "what do you think?", session_id=first["session_id"])
+    assert "vents" not in str(model.requests)
 
 
 def test_forgetting_covers_it(api, chat, home):

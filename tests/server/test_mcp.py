@@ -72,6 +72,22 @@ def test_an_agent_shares_her_memory_behind_a_public_address(make_api, model, mod
     assert "Ghent" in model.last_prompt
 
 
+def test_extreme_arguments_break_no_tool(api):
+    times = ["0001-01-01", "9999-12-31T23:59-23:59", "2026-W54", "in 9999 years", "\0"]
+    calls = [("set_reminder", {"text": "a\0b", "when": when}) for when in times]
+    calls += [
+        ("recall", {"query": '"\0 OR *', "kinds": []}),
+        ("recall", {"query": "dog", "top_k": 10**30}),
+        ("read_notes", {"id": "\0x", "offset": 1_000_000}),
+        ("read_projects", {"project": "%\0"}),
+        ("remember", {"fact": "?\0"}),
+        ("save_note", {"title": "#", "text": "\ufeff", "tags": ["#\0"]}),
+    ]
+    with over_http(api) as use:
+        for tool, arguments in calls:
+            assert "went wrong" not in use.call(tool, **arguments).content[0].text, arguments
+
+
 def test_local_only_and_muted_things_are_withheld(api):
     save(api, "I live in Zanzibar", "Noted.", local_only=True)
     say(api, "Remind me to book Zanzibar tomorrow at 9", local_only=True)

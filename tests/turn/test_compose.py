@@ -5,6 +5,8 @@ import pytest
 from tokenizers import Tokenizer
 
 from lyra.llm import hub
+from lyra.memory import journal, privacy
+from lyra.settings import Role
 from tests.support.models import TINY_MODEL
 
 pytestmark = pytest.mark.anyio
@@ -53,6 +55,19 @@ async def test_the_prompt_fits_4k_after_300_turns_and_a_huge_paste(make_lyra, mo
     sizes = [*map(tokens, model.requests)]
     assert min(sizes) > 600 and max(sizes) < 4096 - 500, sizes
     assert paste in lyra.said(session)
+
+
+async def test_a_reply_that_recalls_a_sealed_message_of_its_own_chat_is_local(make_lyra):
+    lyra = await make_lyra({"LLM_PRIMARY_CONTEXT": "2048"})
+    filler = [f"Line {n}: we talked about the allotment and its shed." for n in range(79)]
+    session = lyra.save("Could zebrawood warp in an attic?", *filler)
+    with lyra.app.store.write() as db:
+        privacy.seal(db, lyra.me, [journal.first(db, lyra.me, session).id])
+    await lyra.settle()
+    turn = await lyra.say("Does zebrawood warp?", session)
+    turn.earlier = None  # as when no summary fits, which would carry the mark itself
+    composed = turn.compose_for(await lyra.app.gateway.limits(Role.SPEAK))
+    assert any(memory.item.local_only for memory in composed.used) and composed.from_local_only
 
 
 async def test_the_smallest_context_still_gets_the_message(make_lyra, model, tokens):

@@ -222,6 +222,27 @@ async def test_what_is_written_with_something_private_in_view_stays_local(lyra, 
     assert [thing.local_only for thing in made] == [True] * 3
 
 
+async def test_so_does_what_is_written_with_private_background_in_view(make_lyra, model):
+    lyra = await make_lyra({"MEMORY_ENABLED": "false"})  # or recall would show it too
+    seed(lyra)
+    await lyra.say("For the shed, we decided on cedar", "old", local_only=True)
+    await using(lyra, model, ("save_note", {"title": "Copy", "text": "cedar"}), said="Shed next")
+    assert "cedar" in str(model.requests[-3]["messages"])
+    assert {note.title: note.local_only for note in kept(lyra, notes.where)}["Copy"]
+
+
+async def test_what_is_not_unicode_breaks_no_tool(lyra):
+    turn, odd = await lyra.say("hello"), "a\0\ud800"
+    for name, given in [
+        ("log_to_ledger", LOG[1] | {"values": {"amount": 1, "note": odd}}),
+        ("log_to_ledger", LOG[1] | {"values": {odd: 10**400}}),
+        ("save_note", {"title": odd, "text": odd}),
+        ("read_note", {odd: odd}),
+    ]:
+        result = await turn.services.tools.call(turn, name, json.dumps(given), local=True)
+        assert "broke" not in result.text
+
+
 async def test_what_is_muted_stays_out(lyra, model):
     note, said = seed(lyra), await lyra.say("My dog is called Biscuit", "old")
     await lyra.settle()

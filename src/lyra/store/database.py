@@ -74,6 +74,10 @@ class Store:
             raise
         self.full = False
 
+    def lock_writers(self, db: Connection) -> None:
+        """The lock that queueing a job takes. Writers share it, since a second could deadlock."""
+        self.engine.lock(db, "jobs")
+
     def purge(self, *, thorough: bool) -> None:
         with self.explained():
             self.engine.purge(thorough=thorough)

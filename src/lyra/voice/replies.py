@@ -55,7 +55,7 @@ def gather(
             found.left_out["local only"] += 1
             continue
         words = _own_words(row.content, row.trace["voiced"])
-        example = Example(row.prompt, words, f"chat {row.session_id}", row.id)
+        example = Example(row.prompt, words, f"chat {row.session_id}")
         found.replies.append(Reply(example, row.message_id, row.rating or 0, seen, local))
     return found
 

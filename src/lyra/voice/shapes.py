@@ -11,7 +11,6 @@ class Example:
     prompt: Chat
     reply: str
     group: str  # those of one group, such as a chat, stay on one side of the held-out split
-    turn_id: str | None = None  # None: from the starter set
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ class Ledgers:
         self._clock = clock
 
     def lock(self, db: Connection) -> None:
-        self._store.engine.lock(db, "jobs")
+        self._store.lock_writers(db)
 
     def start(
         self, by: Source, name: str, fields: Sequence[Field] = USUAL

@@ -45,7 +45,7 @@ class Projects:
         self._on_sealed = on_sealed
 
     def lock(self, db: Connection) -> None:
-        self._store.engine.lock(db, "jobs")
+        self._store.lock_writers(db)
 
     def start(
         self, by: Source, name: str, aliases: Sequence[str] = (), *, local_only: bool = False

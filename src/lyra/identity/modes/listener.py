@@ -27,7 +27,7 @@ class ModeListener:
         if switch is None and watch is None:
             return None if heard.answered else self._tell(heard)
         with self._store.write() as db:
-            self._store.engine.lock(db, "jobs")
+            self._store.lock_writers(db)
             said = _done_before(db, heard) or (
                 _switch(db, heard, switch) if switch else _watch(db, heard, on=bool(watch))
             )

@@ -172,8 +172,7 @@ class Facts:
         deriving.remove(db, account, db.scalars(own).all())
 
     def lock(self, db: Connection, account: Account) -> None:
-        # The lock that every indexed write takes anyway; a second one could deadlock with it.
-        self._store.engine.lock(db, "jobs")
+        self._store.lock_writers(db)
 
     def _state(
         self,

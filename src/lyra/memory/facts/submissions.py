@@ -176,7 +176,7 @@ class Submissions:
 
     def _finish(self, key: str) -> None:
         with self._store.write() as db:
-            self._store.engine.lock(db, "jobs")
+            self._store.lock_writers(db)
             db.execute(delete(submissions).where(_s.id == key))
             db.execute(delete(jobs).where(jobs.c.kind == JOB, jobs.c.key == key))
 
@@ -184,12 +184,12 @@ class Submissions:
         at = self._clock() + (FIRST_RETRY if error else timedelta())
         these = update(jobs).where(jobs.c.kind == JOB, jobs.c.key.in_(keys))
         with self._store.write() as db:
-            self._store.engine.lock(db, "jobs")
+            self._store.lock_writers(db)
             db.execute(these.where(jobs.c.state == "waiting").values(run_at=at, error=error))
 
     def _drop(self, *conditions: ColumnElement[bool]) -> None:
         with self._store.write() as db:
-            self._store.engine.lock(db, "jobs")
+            self._store.lock_writers(db)
             keys = select(_s.id).where(*conditions)
             db.execute(delete(jobs).where(jobs.c.kind == JOB, jobs.c.key.in_(keys)))
             db.execute(delete(submissions).where(*conditions))

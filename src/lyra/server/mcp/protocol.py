@@ -11,7 +11,6 @@ from typing import Any
 
 from mcp import MCPError, types
 from mcp.server.lowlevel import Server
-from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
 from lyra.errors import InvalidInput, LyraError
@@ -65,14 +64,7 @@ async def _call(caller: Caller, name: str, arguments: dict[str, Any]) -> Answer:
     allowed = {tool.name: tool for tool in TOOLS if tool.is_for(caller.grant)}
     if not (tool := allowed.get(name)):
         raise InvalidInput(f"This client has no such tool. It has: {', '.join(allowed)}.")
-    try:
-        # Models fill in what they should leave out.
-        filled = {key: value for key, value in arguments.items() if value not in (None, "")}
-        given = tool.arguments.model_validate(filled)
-    except ValidationError as error:
-        faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:5])
-        raise InvalidInput(f"Bad arguments. {'; '.join(faults)}.") from None
-    answer = await asyncio.to_thread(tool.run, caller, given)
+    answer = await asyncio.to_thread(tool.run, caller, tool.arguments.checked(arguments))
     return await answer if inspect.isawaitable(answer) else answer
 
 

@@ -84,7 +84,7 @@ items = Table(
     Column("text", Text, nullable=False),
     Column("terms", Text, nullable=False),  # space-separated; feeds the text index
     Column("local_only", Boolean, nullable=False),
-    Column("traits", Integer, nullable=False),  # bits of `language.traits.Trait`
+    Column("traits", Integer, nullable=False),  # bits of `language.kinds.traits.Trait`
     Column("twin", BigInteger, nullable=False),  # equal for the same words by one speaker
     Column("about_from", Double),  # the days that it speaks of
     Column("about_until", Double),

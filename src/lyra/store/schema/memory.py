@@ -179,7 +179,8 @@ summaries = Table(
     Index("summaries_by_message", "message_id"),
 )
 
-# Keyed hashes of forgotten messages, so that a copy is not stored again.
+# Keyed hashes of forgotten messages, so that a copy is not stored again, and of chats that are
+# off the record.
 forgotten = Table(
     "forgotten",
     metadata,

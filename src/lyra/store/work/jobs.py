@@ -93,7 +93,7 @@ class Jobs:
 
     def lock(self, db: Connection) -> None:
         """For a writer that reads first and queues later: another lock could deadlock with this."""
-        self._store.engine.lock(db, "jobs")
+        self._store.lock_writers(db)
 
     def hold(self, db: Connection, account_id: int, kind: str) -> None:
         """None of these starts before the caller commits. `lock` does not stop a claim."""

@@ -1,6 +1,7 @@
 """Perceive: what code notices in the message, and does about it."""
 
 import asyncio
+from dataclasses import replace
 from functools import partial
 
 from lyra.hearing import Outcome
@@ -23,7 +24,9 @@ async def perceive(turn: TurnContext) -> None:
     )
     async with turn.services.listening.seats:
         turn.noticed = await to_the_end(hear)  # listeners write, and the next turn must see it all
-    turn.local_only |= any(outcome.private for outcome in turn.noticed.outcomes)
+    if any(outcome.private for outcome in turn.noticed.outcomes):
+        # The message is marked too, or the next turn would show it to a cloud as history.
+        turn.local_only, turn.message = True, replace(turn.message, local_only=True)
     if off and asks_for_it(turn.message.content):
         turn.noticed.outcomes.append(Outcome(aside=CONFIRMATION))
     turn.trace.current.degraded = "; ".join(turn.noticed.failures) or None

@@ -57,6 +57,7 @@ def assemble(turn: TurnContext, limits: Limits, brief: Brief) -> Composed:
     threads = _mused(turn, limits, "thread", min(room // 10, MOST_MUSED))
     private_thread = any(musing.local_only for musing in threads)
     news = _news(turn, limits, room // 5)
+    private_news = bool(news) and turn.noticed.local_only
     material = shorten(brief.material, room // 2)
     news = "\n".join(filter(None, (news, *threads.values(), material)))
     room -= count_tokens(system) + count_tokens(news) + count_tokens(brief.manner)
@@ -84,8 +85,7 @@ def assemble(turn: TurnContext, limits: Limits, brief: Brief) -> Composed:
         small=limits.small and brief.speaks,
         manner=brief.manner,
     )
-    private_note = any(m.item.local_only for m in used) or bool(news and turn.noticed.local_only)
-    private_note |= private_thread
+    private_note = any(m.item.local_only for m in used) or private_news or private_thread
 
     messages = [
         *([Message("system", system, local_only=private_profile)] if system else []),
@@ -94,10 +94,14 @@ def assemble(turn: TurnContext, limits: Limits, brief: Brief) -> Composed:
         *ending,
     ]
     safe = [replace(m, content=_TURN_MARKS.sub(r"\g<0> ", m.content)) for m in messages]
-    here = turn.message.session_id
-    borrowed = any(m.item.local_only and m.item.session_id != here for m in used)
+    # What a local-only chat recalls of itself is covered by the chat's own mark.
+    borrowed = any(
+        m.item.local_only and not (turn.local_only and m.item.session_id == turn.message.session_id)
+        for m in used
+    )
+    borrowed |= private_news or private_thread
     borrowed |= private_profile or brief.private or any(m.local_only for m in brief.rounds)
-    tainted = borrowed or private_thread or turn.message.local_only or history.tainted
+    tainted = borrowed or turn.message.local_only or history.tainted
     prompt = finished(safe, brief.options, limits)
     return Composed(prompt, used, tainted, history.summary, [*story, *threads])
 

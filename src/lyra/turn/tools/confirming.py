@@ -61,7 +61,7 @@ class Confirming:
 
     def _carry_out(self, heard: Heard, acts: list[Mapping[str, Any]]) -> Saying | None:
         with self._store.write() as db:
-            self._store.engine.lock(db, "jobs")
+            self._store.lock_writers(db)
             if earlier := questions.asked(db, heard.message_id, ANSWER):  # a regenerated reply
                 given = of_message(db, heard.account, heard.message_id)
                 text = "\n\n".join(("Undone: " * r.undone) + r.text for r in given)

@@ -5,16 +5,16 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Protocol
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Protocol, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from sqlalchemy import Connection
 
 from lyra.agenda.notebook import Notebook
 from lyra.agenda.parts import Agenda
 from lyra.agenda.projects.book import Source
 from lyra.agenda.saying import Saying
-from lyra.errors import LyraError
+from lyra.errors import InvalidInput, LyraError
 from lyra.hearing import Heard
 from lyra.language.text.clean import clean, one_line
 from lyra.language.text.terms import terms
@@ -39,6 +39,15 @@ class Arguments(BaseModel):
     """A subclass's docstring is what the model is told of the tool."""
 
     model_config = ConfigDict(extra="forbid")
+
+    @classmethod
+    def checked(cls, given: Mapping[str, Any]) -> Self:
+        try:
+            # Models fill in what they should leave out.
+            return cls.model_validate({k: v for k, v in given.items() if v not in (None, "")})
+        except ValidationError as error:
+            faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:5])
+            raise InvalidInput(f"Bad arguments. {'; '.join(faults)}.") from None
 
 
 class Private(Protocol):

@@ -7,8 +7,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pydantic import ValidationError
-
 from lyra.clock import localize
 from lyra.errors import Conflict, InvalidInput, LyraError
 from lyra.hearing import Heard, Outcome
@@ -78,13 +76,13 @@ class Toolbox:
         heard = Heard(
             turn.account, message.session_id, message.id, message.content, at, (), turn.local_only
         )
-        this = spec.name + given.model_dump_json()
+        this = f"{spec.name} {given!r}"
         if this in turn.changes:
             raise Conflict(DONE_BEFORE)
         with store.write() if adds else store.read() as db:
             use = Use(db, heard, self._books, local, [])
             if adds:
-                store.engine.lock(db, "jobs")  # the one that every book takes
+                store.lock_writers(db)
                 _claim(use, spec, turn.id)
                 if turn.mind_is_private:  # all that is made from a message follows its mark
                     privacy.seal(db, turn.account, [message.id])
@@ -125,14 +123,7 @@ def _validated(spec: Spec, arguments: str) -> Arguments:
         given = None
     if not isinstance(given, dict):
         raise InvalidInput("The arguments must be one JSON object.")
-    try:
-        # Models fill in what they should leave out.
-        return spec.arguments.model_validate(
-            {k: v for k, v in given.items() if v not in (None, "")}
-        )
-    except ValidationError as error:
-        faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:5])
-        raise InvalidInput(f"Bad arguments. {'; '.join(faults)}.") from None
+    return spec.arguments.checked(given)
 
 
 def _claim(use: Use, spec: Spec, turn_id: str) -> None:

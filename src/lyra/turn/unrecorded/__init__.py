@@ -25,11 +25,9 @@ from lyra.turn.unrecorded.talks import Exchange, Held, Talks, exchanges
 # An id of Lyra's making says what it is, so that nothing need be stored to know it again.
 PREFIX = "off-the-record-"
 # What the hash of an exchange says of it.
-_SAID, _LOCAL, _REPLY_LOCAL = (
-    "off the record: said",
-    "off the record: local",
-    "off the record: reply",
-)
+_SAID = "off the record: said"
+_LOCAL = "off the record: local"
+_REPLY_LOCAL = "off the record: reply"
 CONFIRMATION = (
     "This chat is now off the record: nothing more is stored. "
     "To go back on the record, start a new chat."
@@ -114,7 +112,7 @@ class Unrecorded:
             private = {reply for _, reply in _marked(db, account, _REPLY_LOCAL, sent)}
             local_only = was_local or request.local_only or bool(session and session.local_only)
             copies = local_copies(db, account, [(said.role, said.content) for said in talk])
-            stale = {e.id: e.content for e in held if any_gone(db, e.sources)}
+            stale = {e.content for e in held if any_gone(db, e.sources)}
             # What was said before it went off the record, or else the client's own history.
             before = (
                 []
@@ -138,7 +136,7 @@ class Unrecorded:
             )
             for number, (said, copy) in enumerate(zip(talk, copies, strict=True))
         ]
-        history = [e for e in history if e.role != "assistant" or e.content not in stale.values()]
+        history = [e for e in history if e.role != "assistant" or e.content not in stale]
         return Opening(message, history[-HISTORY:], local_only, None)
 
     def keep(

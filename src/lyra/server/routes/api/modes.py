@@ -64,7 +64,7 @@ def list_modes(lyra: Lyra, account: Who) -> Modes:
 def set_tilt_watching(body: Watching, lyra: Lyra, account: Who) -> Watching:
     """For every session of the account."""
     with lyra.store.write() as db:
-        lyra.store.engine.lock(db, "jobs")
+        lyra.store.lock_writers(db)
         choices.watch_tilt(db, account, on=body.watch_tilt)
     return body
 
@@ -72,7 +72,7 @@ def set_tilt_watching(body: Watching, lyra: Lyra, account: Who) -> Watching:
 @router.post("")
 def add_mode(body: NewMode, lyra: Lyra, account: Who) -> Mode:
     with lyra.store.write() as db:
-        lyra.store.engine.lock(db, "jobs")
+        lyra.store.lock_writers(db)
         return Mode.of(catalog.add(db, account, body.name, body.tools, body.guidance))
 
 
