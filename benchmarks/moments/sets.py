@@ -7,7 +7,7 @@ from typing import NamedTuple
 from benchmarks.casefiles import rows
 
 CASES = Path(__file__).with_name("cases")
-LATER = Path(__file__).with_name("later.txt")  # written once the cues and weights were fixed
+LATER = Path(__file__).with_name("later.txt")  # written after the cues, and never fitted
 
 
 class Case(NamedTuple):
