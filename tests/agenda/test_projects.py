@@ -152,6 +152,35 @@ def test_off_the_record_talk_of_a_local_only_project_stays_from_a_cloud(make_api
     assert "vents" not in str(model.requests)
 
 
+@pytest.mark.parametrize(
+    ("opening", "aside"),
+    [
+        ("the greenhouse needs vents", "the brass door hinges look pricey"),
+        ("the greenhouse needs vents", "I bought the brass door hinges"),
+        ("this chat is about the greenhouse", "the shed is next to it"),
+    ],
+)
+def test_another_project_in_passing_does_not_end_local_only_talk(make_api, model, opening, aside):
+    api = make_api({"LLM_PRIMARY_LOCAL": "false"})
+    post(api, "/api/projects", name="shed")
+    post(api, "/api/projects/shed/tasks", text="buy brass door hinges")
+    post(api, "/api/projects", name="greenhouse", local_only=True)
+    chat = Chat(api)
+    for message in (opening, aside, "it will be for orchids"):
+        chat(message)
+    assert model.requests == []
+
+
+def test_what_is_added_to_a_local_only_projects_note_stays_from_a_cloud(make_api, model):
+    api = make_api({"LLM_PRIMARY_LOCAL": "false"})
+    its = post(api, "/api/projects", name="greenhouse", local_only=True)
+    post(api, "/api/notes", title="seeds", text="- basil", project=its["id"])
+    assert "Added to" in Chat(api)("add ghost orchids to my seeds note")["reply"]
+    api.settle()
+    Chat(api)("what did I say about orchids?")
+    assert model.requests and "ghost" not in str(model.requests)
+
+
 def test_forgetting_covers_it(api, chat, home):
     chat("we decided on polycarbonate")
     chat("actually we're going with zebrawood")

@@ -7,8 +7,8 @@ import pytest
 
 from lyra.agenda.notes import queries as notes
 from lyra.agenda.notes.shapes import Content
-from lyra.agenda.projects.book import Source
 from lyra.agenda.reminders import book
+from lyra.agenda.source import Source
 from lyra.errors import InvalidInput
 from lyra.identity.modes import Mode
 from lyra.store.schema import marks

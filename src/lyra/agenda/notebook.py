@@ -65,7 +65,7 @@ class Notebook:
         ]
 
     def things_of(self, account: Account, project: str | None) -> list[str]:
-        """The ids of its messages and notes."""
+        """The ids of its messages, passages and notes."""
         if not project:
             return []
         with self._store.read() as db:
@@ -89,6 +89,7 @@ class Notebook:
             return False
         return (
             bool(queries.named_in(private, text))
+            or queries.of_session(db, account, session_id) in {project.id for project in private}
             or queries.at_hand(db, account, session_id, text, at) in private
         )
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from sqlalchemy import Connection, insert, select, update
 
 from lyra.agenda.projects import queries
-from lyra.agenda.projects.book import Projects, Source
+from lyra.agenda.projects.book import Projects
+from lyra.agenda.source import Source
 from lyra.errors import InvalidInput, NotFound
 from lyra.library import searching
 from lyra.library.records import counted

@@ -10,8 +10,8 @@ from lyra.agenda.cash.sitting import OUT, Sitting
 from lyra.agenda.ledgers import book, queries
 from lyra.agenda.ledgers.book import Ledgers
 from lyra.agenda.ledgers.listener import NOT_STORED
-from lyra.agenda.projects.book import Source
 from lyra.agenda.saying import Saying
+from lyra.agenda.source import Source
 from lyra.errors import InvalidInput, LyraError
 from lyra.hearing import Heard, Outcome
 from lyra.language.talk import cash as cash_talk

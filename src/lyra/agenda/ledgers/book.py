@@ -10,7 +10,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from lyra.agenda.ledgers import importing, queries, shapes, wording
 from lyra.agenda.ledgers.shapes import Dated, Field, Ledger, Row, Value
-from lyra.agenda.projects.book import Source
+from lyra.agenda.source import Source
 from lyra.clock import Clock
 from lyra.errors import Conflict, InvalidInput
 from lyra.language.text.clean import clean, one_line
@@ -243,9 +243,8 @@ def usual_in(ledger: Ledger | None) -> tuple[Field, Field]:
     """Where an amount and a note go."""
     if not ledger:
         return USUAL
-    return ledger.first("number") or USUAL[0], ledger.find("note") or ledger.first("text") or USUAL[
-        1
-    ]
+    amount, note = USUAL
+    return ledger.first("number") or amount, ledger.find("note") or ledger.first("text") or note
 
 
 def _checked(ledger: Ledger, values: Mapping[str, object]) -> dict[str, Value]:

@@ -8,8 +8,8 @@ from sqlalchemy import Connection
 from lyra.agenda.ledgers import asking, book, queries
 from lyra.agenda.ledgers.book import Ledgers
 from lyra.agenda.ledgers.shapes import Ledger, key
-from lyra.agenda.projects.book import Source
 from lyra.agenda.saying import Saying
+from lyra.agenda.source import Source
 from lyra.errors import InvalidInput, LyraError
 from lyra.hearing import Heard, Outcome
 from lyra.language.talk import ledgers as ledger_talk

@@ -10,7 +10,8 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 from lyra.agenda.notes import indexing, queries
 from lyra.agenda.notes.merging import merged
 from lyra.agenda.notes.shapes import Content, Note
-from lyra.agenda.projects.book import Projects, Seal, Source
+from lyra.agenda.projects.book import Projects, Seal
+from lyra.agenda.source import Source
 from lyra.clock import Clock
 from lyra.errors import Conflict, InvalidInput
 from lyra.language.text.clean import one_line

@@ -9,8 +9,9 @@ from lyra.agenda.notes.book import Made, Notes
 from lyra.agenda.notes.shapes import Content, Note
 from lyra.agenda.overview import listed
 from lyra.agenda.projects import queries as project_queries
-from lyra.agenda.projects.book import Projects, Source
+from lyra.agenda.projects.book import Projects
 from lyra.agenda.saying import Saying
+from lyra.agenda.source import Source
 from lyra.errors import InvalidInput, LyraError
 from lyra.hearing import Heard, Outcome
 from lyra.language.talk import notes as note_talk

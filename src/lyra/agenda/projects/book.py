@@ -3,13 +3,14 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict, replace
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import Connection, delete, insert, select, update
 
 from lyra.agenda.projects import queries
 from lyra.agenda.projects.shapes import Decision, Project, Task
 from lyra.agenda.reminders.shapes import Status
+from lyra.agenda.source import Source
 from lyra.clock import Clock
 from lyra.errors import Conflict, InvalidInput, NotFound
 from lyra.language.text.clean import one_line
@@ -24,15 +25,6 @@ MAX_NAME, MAX_ALIASES, MAX_TEXT, MOST_PROJECTS = 80, 20, 1000, 1000
 Seal = Callable[[Connection, Account, Collection[str]], None]
 # Told when a project becomes local only.
 OnSealed = Callable[[Connection, Account, str], None]
-
-
-class Source(NamedTuple):
-    """Who changes something, and by which message if by any."""
-
-    db: Connection
-    account: Account
-    message_id: str | None = None
-    at: datetime | None = None
 
 
 class Projects:
@@ -123,6 +115,12 @@ class Projects:
         ]
         if rows:
             db.execute(self._store.engine.insert_if_new(project_messages), rows)
+        if project.local_only:  # talk that names only its task or note was not marked when stored
+            m = schema.messages.c
+            if unmarked := db.scalars(
+                select(m.id).where(m.id.in_(message_ids), ~m.local_only)
+            ).all():
+                self._seal(db, account, unmarked)
 
     def adopt(self, by: Source, project: Project, session_id: str) -> Receipt:
         """Make a whole session the project's."""

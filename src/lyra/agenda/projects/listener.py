@@ -7,10 +7,11 @@ from sqlalchemy import Connection
 
 from lyra.agenda.overview import listed
 from lyra.agenda.projects import book, deciding, offering, queries
-from lyra.agenda.projects.book import Projects, Source
+from lyra.agenda.projects.book import Projects
 from lyra.agenda.projects.shapes import Project, Task
 from lyra.agenda.projects.standing import NotesOf, only_asks, standing
 from lyra.agenda.saying import Saying
+from lyra.agenda.source import Source
 from lyra.errors import LyraError
 from lyra.hearing import Heard, Outcome
 from lyra.language.claims import Embed
@@ -62,10 +63,8 @@ class ProjectListener:
             project = queries.at_hand(db, account, heard.session_id, heard.text, heard.at)
             owner = queries.of_session(db, account, heard.session_id)
             to_do = [t for t in queries.tasks(db, account, status="open") if t.at <= heard.at]
-            spoken_of = {owner, *(t.project_id for t in to_do if _speaks_of(heard.text, t))}
-            for each in [
-                p for p in every if p in named or (p.id in spoken_of and _joins(p, owner))
-            ]:
+            guessed = _guessed(heard.text, every, to_do, project)
+            for each in [p for p in every if p in named or p in guessed or p.id == owner]:
                 self._projects.link(db, account, each, [heard.message_id])
                 if not only_asks(heard.text):
                     self._projects.touch(db, each.id, heard.at)
@@ -78,6 +77,8 @@ class ProjectListener:
                 aside = None if heard.answered else offering.offer(self._store, db, heard)
                 changed = Saying.joined(touched) or Saying("")
                 return replace(changed.as_aside(), aside=aside)
+            if project.local_only and touched:  # or another's task would take its place at hand
+                self._projects.link(db, account, project, [heard.message_id])
             return self._background(db, heard, project, touched)
 
     def off_the_record(self, heard: Heard) -> Outcome | None:
@@ -215,9 +216,14 @@ def _speaks_of(text: str, task: Task) -> bool:
     return len(terms(task.text)) > 2 and names_it(text, task.text)
 
 
-def _joins(project: Project, owner: str | None) -> bool:
-    """A guess must not make talk local only: by then a job may have sent it."""
-    return project.id == owner or not project.local_only
+def _guessed(
+    text: str, every: list[Project], to_do: list[Task], at_hand: Project | None
+) -> list[Project]:
+    """Those whose task it speaks of. A guess neither starts nor ends local-only talk."""
+    if at_hand and at_hand.local_only:
+        return []
+    ids = {task.project_id for task in to_do if _speaks_of(text, task)}
+    return [p for p in every if p.id in ids and not p.local_only]
 
 
 def _source(db: Connection, heard: Heard) -> Source:

@@ -72,9 +72,9 @@ def at_hand(
     last = db.scalar(select(func.max(m.position)).where(*here)) or 0
     lately = select(project_messages.c.project_id).join(messages).where(*here)
     lately = lately.where(m.position > last - AT_HAND, m.at > now - AT_HAND_FOR)
-    found = db.scalar(lately.order_by(m.position.desc()).limit(1)) or of_session(
-        db, account, session_id
-    )
+    local_first = is_local(project_messages.c.project_id).desc()
+    latest = db.scalar(lately.order_by(m.position.desc(), local_first).limit(1))
+    found = latest or of_session(db, account, session_id)
     return next((project for project in among if project.id == found), None)
 
 

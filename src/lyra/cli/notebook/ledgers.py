@@ -15,7 +15,7 @@ from lyra.errors import InvalidInput, NotFound
 
 if TYPE_CHECKING:
     from lyra.agenda.ledgers.queries import Which
-    from lyra.agenda.projects.book import Source
+    from lyra.agenda.source import Source
     from lyra.app import App
     from lyra.store.receipts import Receipt
 
@@ -28,7 +28,7 @@ Where = Annotated[list[str] | None, typer.Option(help="field=value. May be repea
 
 @contextmanager
 def _writing(context: typer.Context, env_file: EnvFile) -> Iterator[tuple["App", "Source"]]:
-    from lyra.agenda.projects.book import Source
+    from lyra.agenda.source import Source
 
     with opened(context, env_file) as lyra, lyra.store.write() as db:
         lyra.notebook.ledgers.lock(db)
@@ -94,7 +94,7 @@ def log(
 ) -> None:
     """Add a row. The first makes the ledger."""
     from lyra.agenda.ledgers import book, queries, shapes
-    from lyra.agenda.projects.book import Source
+    from lyra.agenda.source import Source
 
     if unknown := [word for word in words if word.startswith("--")]:
         raise InvalidInput(f"There is no option {unknown[0]}.")

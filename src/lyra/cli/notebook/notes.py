@@ -12,7 +12,7 @@ from lyra.errors import InvalidInput, NotFound
 if TYPE_CHECKING:
     from lyra.agenda.notes.book import Made
     from lyra.agenda.notes.shapes import Note
-    from lyra.agenda.projects.book import Source
+    from lyra.agenda.source import Source
 
 app = typer.Typer(help="Notes, with their revisions.", no_args_is_help=True)
 Name = Annotated[str, typer.Argument(help="Its id, or words from its title.")]

@@ -10,13 +10,13 @@ import typer
 from lyra.cli.opening import opened
 
 if TYPE_CHECKING:
-    from lyra.agenda.projects.book import Source
+    from lyra.agenda.source import Source
     from lyra.app import App
 
 
 @contextmanager
 def writing(context: typer.Context, env_file: Path | None) -> Iterator[tuple["App", "Source"]]:
-    from lyra.agenda.projects.book import Source
+    from lyra.agenda.source import Source
 
     with opened(context, env_file) as lyra:
         now = lyra.now(lyra.owner)

@@ -8,8 +8,8 @@ from pydantic import Field
 from sqlalchemy import Connection
 
 from lyra.agenda.projects import queries
-from lyra.agenda.projects.book import Source
 from lyra.agenda.projects.shapes import Project
+from lyra.agenda.source import Source
 from lyra.app import App
 from lyra.errors import NotFound
 from lyra.server.access.grant import Grant

@@ -12,8 +12,8 @@ from sqlalchemy import Connection
 
 from lyra.agenda.notebook import Notebook
 from lyra.agenda.parts import Agenda
-from lyra.agenda.projects.book import Source
 from lyra.agenda.saying import Saying
+from lyra.agenda.source import Source
 from lyra.errors import InvalidInput, LyraError
 from lyra.hearing import Heard
 from lyra.language.text.clean import clean, one_line

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 
 from lyra.agenda.ledgers import book, exporting, importing, queries, shapes, sums
-from lyra.agenda.projects.book import Source
+from lyra.agenda.source import Source
 from lyra.errors import InvalidInput
 from lyra.server.access import Lyra, Who
 from lyra.server.routes.api.projects import Changed

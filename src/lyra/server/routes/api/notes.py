@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from lyra.agenda.notes import queries, shapes
 from lyra.agenda.notes.book import Clash
 from lyra.agenda.notes.shapes import Content
-from lyra.agenda.projects.book import Source
+from lyra.agenda.source import Source
 from lyra.server.access import Granted, Lyra, Who
 from lyra.server.access.limits import project_for
 from lyra.server.shapes import Limit, Receipt, Ref, Time

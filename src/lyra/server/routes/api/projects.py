@@ -7,10 +7,10 @@ from pydantic import BaseModel, Field
 from sqlalchemy import delete, insert
 
 from lyra.agenda.projects import book, queries, shapes
-from lyra.agenda.projects.book import Source
 from lyra.agenda.projects.standing import standing
 from lyra.agenda.reminders import book as reminders
 from lyra.agenda.reminders.shapes import Status as TaskStatus
+from lyra.agenda.source import Source
 from lyra.errors import NotFound
 from lyra.server.access import Granted, Lyra, Who
 from lyra.server.routes.api.reminders import Reminder
