@@ -28,8 +28,10 @@ def from_words(text: str, embed: Embed | None) -> Moment:
     grave = kind in ("emotional", "existential")
     # With neither a hint nor the embedder, there are only everyday words to go by.
     bar = HINTED if "<ominous>" in found and grave else UNHINTED if embed else math.inf
-    light = "<joking>" in found or is_idiom(said)
-    distress = names_danger(text) or (chance["distress"] >= bar and sentiment < 0 and not light)
+    # Good cheer clears a message only if nothing hints at danger: a farewell can be calm.
+    cheerful = sentiment >= 0 and "<ominous>" not in found
+    light = cheerful or "<joking>" in found or is_idiom(said)
+    distress = names_danger(text) or (chance["distress"] >= bar and not light)
     if distress:
         kind, sentiment = kind if grave else "emotional", min(sentiment, -0.8)
     tilt, urgency = round(chance["tilt"], 2), round(chance["urgent"], 2)
