@@ -60,6 +60,12 @@ def test_a_later_job_is_not_pending_until_its_time(jobs, add, clock):
     assert jobs.counts()["pending"] == 1
 
 
+def test_a_job_handed_on_while_jobs_are_counted_is_still_pending(store, add, clock):
+    add()
+    readings = iter([clock() - timedelta(milliseconds=1), clock()])
+    assert Jobs(store, lambda: next(readings)).counts()["pending"] == 1
+
+
 def test_a_dead_workers_job_is_taken_over_and_its_late_word_ignored(jobs, add, clock):
     add()
     lost = jobs.claim(["work"])

@@ -186,14 +186,18 @@ class Jobs:
 
     def counts(self) -> dict[str, int]:
         """`pending` is what is running or could run now; `retrying` has failed at least once."""
-        due = and_(jobs.c.state == "waiting", jobs.c.run_at <= self._clock())
+        waiting = jobs.c.state == "waiting"
+        due = and_(waiting, jobs.c.run_at <= self._clock())
         tally = select(
+            func.min(jobs.c.run_at).filter(waiting),
             func.count().filter(due | (jobs.c.state == "running")),
             func.count().filter(jobs.c.state == "failed"),
             func.count().filter(jobs.c.state != "failed", jobs.c.error.is_not(None)),
         )
         with self._store.read() as db:
-            pending, failed, retrying = db.execute(tally).one()
+            first, pending, failed, retrying = db.execute(tally).one()
+        # A job may have been queued, or handed on between two batches, since the clock was read.
+        pending = pending or int(bool(first and first <= self._clock()))
         return {"pending": pending, "failed": failed} | ({"retrying": retrying} if retrying else {})
 
     def troubles(self, account_id: int) -> list[Trouble]:
