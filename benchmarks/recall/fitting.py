@@ -75,7 +75,8 @@ def fit(cases: list[Example]) -> Weights:
     relevance = _newton(RELEVANCE, len(CLUES), rows)
     related = defaultdict(list)
     for case, x, _ in rows:
-        if case.evidence.any():
+        # A remark can do without a memory, where a question cannot.
+        if case.evidence.any() and case.trial.question.category != "remark":
             related[case.trial.data_set] += list(x @ (case.kinds(RELEVANCE) @ relevance))
     return Weights(
         _table(RANKING, SIGNALS, ranking),

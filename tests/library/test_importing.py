@@ -8,7 +8,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import func, select
 
-from lyra.cli.imports import progress
+from lyra.cli.imports import meter
 from lyra.store import schema
 from tests.support.calls import forget, get, post
 from tests.support.environment import environment
@@ -136,10 +136,10 @@ def test_with_a_cloud_in_use_it_asks(make_api, model, tmp_path):
 
 
 def test_progress_is_plain_lines_without_a_terminal(api, capsys, monkeypatch):
-    monkeypatch.setattr(progress, "EVERY", 0)
+    monkeypatch.setattr(meter, "EVERY", 0)
     record = api.app.library.new("export", "UTC", None, local_only=False)
     record.done_bytes, record.total_bytes = 25, 100
-    with progress.progress() as report:
+    with meter.progress() as report:
         report(record)
     assert capsys.readouterr().err.startswith("25% done, about ")
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lyra.cli.custody import import_export, own_export
-from lyra.cli.imports.progress import progress
+from lyra.cli.imports.meter import progress
 from lyra.cli.imports.reviewing import offer_extraction, settle, show_review
 from lyra.cli.opening import local_now, note_if_stopped, opened
 from lyra.cli.options import EnvFile, Zone
