@@ -3,6 +3,7 @@
 import random
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from benchmarks.load.replying import Reply
 from benchmarks.load.rig import database_env, heading, percentiles, row, running, scripted
 from lyra.store import schema
 
-SAMPLES = 10
+SAMPLES, CLIENTS = 10, 2
 WARM = 2  # samples, by which pools and caches have filled
 # What recall's catalog takes for an item, with the quarter that its arrays keep spare.
 ITEM_BYTES = {"sqlite": (24 + 432) * 1.25, "postgres": 24 * 1.25}
@@ -28,10 +29,10 @@ class Sample(NamedTuple):
     files: int
 
 
-def _turns() -> Iterator[tuple[str, str]]:
+def _turns(client: int) -> Iterator[tuple[str, str]]:
     """A tenth go to one chat that never ends, and the rest to chats of 1 to 20 turns."""
-    rng, endless = random.Random(3), talk.messages("endless")
-    for number in count():
+    rng, endless = random.Random(client), talk.messages(f"endless {client}")
+    for number in count(client, CLIENTS):
         for text in islice(talk.messages(number), rng.randint(1, 20)):
             yield text, f"chat {number}"
             if rng.random() < 1 / 9:
@@ -39,22 +40,27 @@ def _turns() -> Iterator[tuple[str, str]]:
 
 
 def run(database: str, turns: int) -> list[str]:
-    faults, samples, coming, each = [], [], _turns(), max(turns // SAMPLES, 1)
+    faults, samples, each = [], [], max(turns // SAMPLES // CLIENTS, 1) * CLIENTS
+    clients = [*map(_turns, range(CLIENTS))]
     with (
         tempfile.TemporaryDirectory() as home,
         database_env(database) as env,
         scripted(Reply()) as model,
         running(Path(home), env | model.env) as rig,
+        ThreadPoolExecutor(CLIENTS) as pool,
     ):
+
+        def speak(coming: Iterator[tuple[str, str]]) -> list:
+            return [rig.say(*turn) for turn in islice(coming, each // CLIENTS)]
+
         heading(
             *("Turns", "Items", "RSS MB", "Of which the catalog", "Threads", "Open files"),
             *("First token ms, p50 / p95", "CPU ms a turn"),
         )
         for number in range(1, SAMPLES + 1):
-            cpu, replies = rig.cpu_seconds(), []
-            for text, session in islice(coming, each):
-                replies.append(rig.say(text, session))
-                model.requests.clear()
+            cpu = rig.cpu_seconds()
+            replies = [reply for theirs in pool.map(speak, clients) for reply in theirs]
+            model.requests.clear()
             faults += [reply.fault for reply in replies if reply.fault]
             rig.settle()
             with rig.store.read() as db:

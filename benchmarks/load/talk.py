@@ -36,11 +36,11 @@ def _sentence(rng: random.Random, topic: int, role: str) -> str:
 
 
 def messages(seed: object) -> Iterator[str]:
-    """One session's, without end. A quarter are questions and the like, and 3% ask for an act."""
+    """One session's, without end. A third tell something, 3% ask for an act, and the rest ask."""
     rng = random.Random(str(seed))
     topic = rng.randrange(len(filler.TOPICS))
     while True:
-        if (kind := rng.random()) < 0.28:
+        if (kind := rng.random()) < 0.67:
             word, name, place = rng.sample(stock()[0], 3)
             yield rng.choice(_ACTS if kind < 0.03 else _OTHERS).format(
                 thing=rng.choice(filler.TOPICS[topic]),

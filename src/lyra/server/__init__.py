@@ -13,7 +13,7 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from lyra.app import App
-from lyra.server import failures, routes
+from lyra.server import failures, heap, routes
 from lyra.server.access.throttle import Throttle
 from lyra.server.bodies import CleanBodies
 from lyra.server.envelope import Envelope
@@ -40,8 +40,13 @@ def create_app(lyra: App, *, exposed: bool = False) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(THREADS, "lyra"))
-        async with lyra.running():
-            yield
+        trimming = asyncio.create_task(heap.keep_small())
+        await asyncio.sleep(0)  # it must begin before any thread does
+        try:
+            async with lyra.running():
+                yield
+        finally:
+            trimming.cancel()
 
     api = FastAPI(
         title="Lyra",
