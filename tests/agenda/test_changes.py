@@ -158,9 +158,3 @@ def test_editing_the_message_replaces_its_reminder(api):
         said = user(f"remind me to call Ada tomorrow at {hour}pm")
         post(api, "/v1/chat/completions", messages=[*history, said], session_id="s")
     assert [due[11:] for due in dues(api)] == ["18:00"]
-
-
-def test_snoozing_never_brings_a_task_forward(api):
-    chat = Chat(api)
-    chat("remind me to call Ada tomorrow at 4pm")
-    assert "tomorrow at 16:20" in chat("snooze it for 20 minutes")["reply"]

@@ -92,8 +92,6 @@ class Acts:
         waiting = old.due if old.due and old.kind == "task" and not old.rrule else None
         since = max(now.timestamp(), waiting.timestamp() if waiting else 0)
         until = probe.due if when and probe else None
-        if until and waiting and until < waiting and when and when.text.startswith("in "):
-            until = waiting + (until - now)  # putting it off never brings it forward
         until = until or from_seconds(since + SNOOZE.total_seconds(), now.tzinfo)
         new = self.reminders.snooze(self.db, self.heard.account, old, until)
         self._report(f"Snoozed until {wording.moment(until, now)}: {old.text}", old, new)
