@@ -49,17 +49,18 @@ _VAGUE = frozenset(terms("anything everything something thing stuff now"))
 
 def topic(message: str) -> str | None:
     """What the message asks her to forget. A later sentence counts if it is put to her."""
-    if len(message) > MAX_CHARS:
-        return None
-    text = " ".join(message.replace("’", "'").split())
-    return next(filter(None, map(_topic, _SENTENCE.split(text))), None)
+    return next(filter(None, map(_topic, _SENTENCE.split(_tidied(message)))), None)
 
 
 def thing(message: str) -> str | None:
-    """What "forget the gate code" names. It may as well only set something aside."""
-    text = " ".join(message.replace("’", "'").split()) if len(message) <= MAX_CHARS else ""
-    named = _THE.fullmatch(text)
+    """What "forget the allotment" names. It may as well only set something aside."""
+    named = _THE.fullmatch(_tidied(message))
     return _topic(f"forget about {named[1]}") if named else None
+
+
+def _tidied(message: str) -> str:
+    """Empty if it is too long to be a request."""
+    return " ".join(message.replace("’", "'").split()) if len(message) <= MAX_CHARS else ""
 
 
 def _topic(text: str) -> str | None:

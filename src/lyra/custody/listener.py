@@ -41,7 +41,7 @@ class ForgetListener:
         return Outcome(CANCELLED) if answers.declines(heard.text) else Outcome(aside=CANCELLED)
 
     def _known_thing(self, heard: Heard) -> str | None:
-        """ "Forget the dentist" drops an errand, and "forget the gate code" what she knows."""
+        """ "Forget the dentist" drops an errand, and "forget the allotment" what she knows."""
         if not (words := asking.thing(heard.text)):
             return None
         found = self._forgetting.preview(heard.account, words, [heard.message_id])
