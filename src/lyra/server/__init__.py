@@ -40,13 +40,9 @@ def create_app(lyra: App, *, exposed: bool = False) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(THREADS, "lyra"))
-        trimming = asyncio.create_task(heap.keep_small())
-        await asyncio.sleep(0)  # it must begin before any thread does
-        try:
+        with heap.kept_small():
             async with lyra.running():
                 yield
-        finally:
-            trimming.cancel()
 
     api = FastAPI(
         title="Lyra",
