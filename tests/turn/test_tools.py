@@ -186,8 +186,8 @@ async def test_what_is_not_allowed_is_neither_offered_nor_done(make_lyra, model)
         "calculate",
     }
     turn, tools = await lyra.say("hello", "other"), turn.services.tools
-    turn = replace(turn, mode=Mode(tools=("arithmetic", "read_note")))
-    assert [tool.name for tool in tools.offered(turn)] == ["read_note", "calculate"]
+    turn = replace(turn, mode=Mode(tools=("arithmetic", "calendar")))
+    assert [tool.name for tool in tools.offered(turn)] == ["what_is_on", "calculate"]
     assert (await tools.call(turn, SAVE[0], json.dumps(SAVE[1]), local=True)).failed
     assert not kept(lyra, notes.where)
 

@@ -107,9 +107,9 @@ def _allowed(turn: "TurnContext") -> dict[str, Spec]:
     return {
         spec.name: spec
         for family, specs in FAMILIES.items()
+        if family in turn.mode.tools
         if family != "memory" or turn.services.settings.memory_enabled
         for spec in specs
-        if family in turn.mode.tools or spec.name in turn.mode.tools
         if spec.effect == "reads" or not turn.request.off_the_record
     }
 
