@@ -210,6 +210,23 @@ def test_absurd_nesting_and_size(monkeypatch):
     assert (large.reason, words(chat)) == (Flaw.LARGE.value, ["b"])
 
 
+@pytest.mark.parametrize("indent", [None, 2])
+def test_the_chats_after_an_absurd_one_in_an_array_are_read(monkeypatch, indent):
+    monkeypatch.setattr(stream, "CHUNK", 7)
+    monkeypatch.setattr(stream, "MAX_RECORD_CHARS", 40_000)
+    monkeypatch.setattr(stream, "MAX_RECORD_VALUES", 5000)
+    export = json.dumps([gpt(said("a")), gpt(said("ABSURD")), gpt(said("b"))], indent=indent)
+    for flaw, absurd in [
+        (Flaw.LARGE, json.dumps('"]}\\' * 10_000)),
+        (Flaw.CROWDED, json.dumps([[]] * 9000)),
+    ]:
+        first, skipped, last = read(export.replace('"ABSURD"', absurd))
+        assert (words(first), skipped.reason, words(last)) == (["a"], flaw.value, ["b"])
+    monkeypatch.undo()
+    *_, skipped, last = read(export.replace('"ABSURD"', "[" * 200_000 + "]" * 200_000))
+    assert (skipped.reason, words(last)) == (Flaw.DEEP.value, ["b"])
+
+
 def test_it_streams_across_chunks(monkeypatch):
     monkeypatch.setattr(stream, "CHUNK", 7)
     data = json.dumps([gpt(said(f"é😀{n}")) for n in range(500)], ensure_ascii=False).encode()

@@ -223,3 +223,12 @@ async def test_the_embedder_reads_a_window_to_its_end(model_cache, unit):
     assert one.starts[-1] == SLICE_CHARS - 5
     assert len(one.starts) == len(one.tokens)
     assert (one.plain != other.plain).any()
+
+
+@pytest.mark.parametrize(
+    "data, cause",
+    [("", "no text"), ('// mine\n{"a": 1}', "does not begin as JSON"), (' {"a": 1}', "no export")],
+)
+def test_a_file_named_json_is_refused_with_its_own_cause(data, cause):
+    with pytest.raises(InvalidInput, match=cause):
+        read(data, "export.json")

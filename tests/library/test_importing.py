@@ -71,6 +71,18 @@ def test_a_changed_document_replaces_its_old_slices(on_each):
     assert post(on_each, "/api/recall", query="dacron")["results"][0]["kind"] == "document"
 
 
+def test_an_upload_does_not_replace_another_document_of_its_name(api):
+    terms = "# Terms\n\nAs printed."
+    lease = f"# Rent\n\nIt is due monthly.\n\n{terms}"
+    policy = f"# Cover\n\nFire.\n\n# Excess\n\nIt is 200.\n\n{terms}"
+    for text in (lease, policy, lease, policy.replace("200", "300")):
+        upload(api, text, "scan.md")
+    kept = ["Rent\n\nIt is due monthly.", "Cover\n\nFire.", "Excess\n\nIt is 300."]
+    kept += ["Terms\n\nAs printed."] * 2
+    assert sorted(column(api, schema.passages.c.text)) == sorted(kept)
+    assert len(column(api, schema.sources.c.id)) == 2
+
+
 def test_a_removed_import_leaves_nothing_and_can_come_again(on_each):
     things = [([chat("a", *TRIP)], "export.json"), ("Porto has six bridges.", "city.txt")]
     records = [upload(on_each, *thing) for thing in things]

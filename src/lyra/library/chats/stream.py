@@ -18,6 +18,7 @@ MAX_RECORD_CHARS, MAX_RECORD_VALUES = 64_000_000, 5_000_000
 
 _FILLED = re.compile(r"[^\s\ufeff]")
 _FRESH_LINE = re.compile(r"[\r\n][\[{]")
+_STRUCTURE = re.compile(r'\\.|["\[\]{}]', re.DOTALL)
 _DECODER = json.JSONDecoder()
 _LONGEST_TOKEN = 16  # an error this near the end of the text may only be a token cut in two
 
@@ -69,8 +70,11 @@ class Records:
                 yield Flaw.LINE
                 yield Mark.END_OF_ARRAY
             elif isinstance(value := self._value(), Flaw):
-                resumed = self._next_line()
-                yield Flaw.LINE if resumed and value in (Flaw.CUT, Flaw.DAMAGED) else value
+                broken = value in (Flaw.CUT, Flaw.DAMAGED)
+                if inside and not broken and self._pass_over():
+                    yield value
+                    continue
+                yield Flaw.LINE if self._next_line() and broken else value
                 if inside and self._peek() == "[":
                     yield Mark.END_OF_ARRAY
                 inside = False
@@ -116,6 +120,23 @@ class Records:
                 return Flaw.CUT
             if holds_over(self._text, MAX_RECORD_VALUES, self._at):
                 return Flaw.CROWDED
+
+    def _pass_over(self) -> bool:
+        """Moves past a value without decoding it. False if the file or its line ends first."""
+        depth, quoted = 0, False
+        while True:
+            while not (found := _STRUCTURE.search(self._text, self._at)):
+                self._at = max(self._at, len(self._text) - 1)  # it may be half of an escape
+                if not self._more(CHUNK):
+                    return False
+            if depth and _FRESH_LINE.match(self._text, found.start() - 1):
+                self._at = found.start() - 1
+                return False
+            self._at, quoted = found.end(), quoted != (found[0] == '"')
+            if not quoted:
+                depth += (found[0] in "[{") - (found[0] in "]}")
+                if not depth:
+                    return True
 
     def _next_line(self) -> bool:
         """Moves to the next line that begins a record, if there is one."""

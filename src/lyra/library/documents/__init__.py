@@ -4,6 +4,7 @@ import json
 from pathlib import PurePath
 
 from lyra.errors import InvalidInput
+from lyra.language.text.decoding import decode
 from lyra.language.text.json_size import holds_over
 from lyra.library.chats.stream import MAX_RECORD_VALUES
 from lyra.library.documents import docx, epub, html, markdown, pdf, text
@@ -14,6 +15,8 @@ from lyra.library.shapes import Document, File
 MAX_FILE_BYTES, MAX_TEXT_BYTES = 300_000_000, 50_000_000
 UNKNOWN = "it is not a format that Lyra reads"
 OTHER_JSON = "it is JSON, but no export that Lyra knows"
+NOT_JSON = "it does not begin as JSON does, with [ or {"
+EMPTY = "it has no text"
 _HEAD = 4096
 _HTML = (".html", ".htm", ".xhtml")
 _MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".mdx")
@@ -26,7 +29,7 @@ def read_document(file: File) -> Document:
     name = PurePath(file.source)
     title, sections = _read(file, name.suffix.lower())
     if not (found := passages(sections)):
-        raise InvalidInput("it has no text")
+        raise InvalidInput(EMPTY)
     return Document(" ".join((title or "").split()) or name.stem, found)
 
 
@@ -43,7 +46,8 @@ def _read(file: File, suffix: str) -> Reading:
     if text.is_binary(head):
         raise InvalidInput("it is damaged" if suffix in _PACKED else UNKNOWN)
     if suffix in (".json", ".jsonl", ".ndjson"):
-        raise InvalidInput(OTHER_JSON)
+        begins = decode(head).lstrip()[:1]
+        raise InvalidInput(OTHER_JSON if begins in ("[", "{") else NOT_JSON if begins else EMPTY)
     is_html = suffix in _HTML or html.begins(head)
     unnamed = not suffix[1:2].isalpha() or " " in suffix  # "notes.2023", "Dr. Who"
     if not (is_html or unnamed or suffix in (*_MARKDOWN, *_TEXT, *_PACKED)):

@@ -1,8 +1,9 @@
 """Putting a document on the shelf. A changed one keeps the slices that have not changed."""
 
 from collections.abc import Collection
+from typing import Any
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, Row, delete, func, insert, select, update
 
 from lyra.clock import localize
 from lyra.language.kinds.traits import Trait
@@ -35,11 +36,7 @@ def store_document(shelf: Shelf, jobs: Jobs, file: File, document: Document) -> 
 
     key = forgotten.key(account, "document", clean(f"{file.source}\n{document.part}").encode())
     whole = forgotten.key(account, "document", *every)
-    mine = select(sources).filter_by(account_id=account.id)
-    known = (
-        db.execute(mine.filter_by(key=key)).first()
-        or db.execute(mine.filter_by(digest=whole)).first()
-    )
+    known = _known(shelf, key, whole, every)
     if known and shelf.record.local_only and not known.local_only:
         _seal(db, account, known.id)
     if known and known.digest == whole:
@@ -73,6 +70,25 @@ def store_document(shelf: Shelf, jobs: Jobs, file: File, document: Document) -> 
     items.add(db, jobs, account.id, windows, backlog=True)
     tally.imported.update(documents=1, slices=len(rows))
     tally.already_there["slices"] += len(wanted) - len(rows)
+
+
+def _known(
+    shelf: Shelf, key: bytes, whole: bytes, slices: Collection[bytes]
+) -> Row[*tuple[Any, ...]] | None:
+    """The stored document that this is a version or a copy of."""
+    db, mine = shelf.db, select(sources).filter_by(account_id=shelf.account.id)
+    namesakes = db.execute(mine.filter_by(key=key)).all()
+    if namesakes and not shelf.record.uploaded:
+        return namesakes[0]
+    if copy := db.execute(mine.filter_by(digest=whole)).first():
+        return copy
+    # An upload has only a name, and many different files are called scan.pdf.
+    for namesake in namesakes:
+        its = select(passages.c.digest, func.length(passages.c.text))
+        old = db.execute(its.filter_by(source_id=namesake.id))
+        if sum(chars if digest in slices else -chars for digest, chars in old) > 0:
+            return namesake
+    return None
 
 
 def remove_passages(db: Connection, account: Account, ids: Collection[str]) -> None:
