@@ -83,6 +83,12 @@ def test_an_upload_does_not_replace_another_document_of_its_name(api):
     assert len(column(api, schema.sources.c.id)) == 2
 
 
+def test_an_uploaded_document_with_an_id_is_replaced_however_much_it_changed(api):
+    for text in ("Sand the planks.", "Paint the mast."):
+        upload(api, [{"uuid": "p", "name": "Boat", "docs": [{"uuid": "d", "content": text}]}])
+    assert column(api, schema.passages.c.text) == ["Paint the mast."]
+
+
 def test_a_removed_import_leaves_nothing_and_can_come_again(on_each):
     things = [([chat("a", *TRIP)], "export.json"), ("Porto has six bridges.", "city.txt")]
     records = [upload(on_each, *thing) for thing in things]

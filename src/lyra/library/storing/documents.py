@@ -36,7 +36,7 @@ def store_document(shelf: Shelf, jobs: Jobs, file: File, document: Document) -> 
 
     key = forgotten.key(account, "document", clean(f"{file.source}\n{document.part}").encode())
     whole = forgotten.key(account, "document", *every)
-    known = _known(shelf, key, whole, every)
+    known = _known(shelf, key, whole, every, by_name=shelf.record.uploaded and not document.part)
     if known and shelf.record.local_only and not known.local_only:
         _seal(db, account, known.id)
     if known and known.digest == whole:
@@ -73,12 +73,12 @@ def store_document(shelf: Shelf, jobs: Jobs, file: File, document: Document) -> 
 
 
 def _known(
-    shelf: Shelf, key: bytes, whole: bytes, slices: Collection[bytes]
+    shelf: Shelf, key: bytes, whole: bytes, slices: Collection[bytes], *, by_name: bool
 ) -> Row[*tuple[Any, ...]] | None:
     """The stored document that this is a version or a copy of."""
     db, mine = shelf.db, select(sources).filter_by(account_id=shelf.account.id)
     namesakes = db.execute(mine.filter_by(key=key)).all()
-    if namesakes and not shelf.record.uploaded:
+    if namesakes and not by_name:
         return namesakes[0]
     if copy := db.execute(mine.filter_by(digest=whole)).first():
         return copy
