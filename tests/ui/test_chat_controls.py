@@ -40,6 +40,8 @@ def test_copying_regenerating_editing_and_going_back(visit, server, model):
     expect(chat.replies.locator(".hljs-keyword")).to_have_text(["def", "return"])
     copy(chat, "Copy code", CODE)
     copy(chat, "Copy reply", first)
+    chat.page.evaluate("navigator.clipboard.writeText = undefined")  # as over plain HTTP
+    copy(chat, "Copy code", CODE)
     chat.say("My dog is called Biscuit")
     chat.audit()
 
@@ -218,3 +220,19 @@ def test_an_edit_outlasts_a_reload_until_it_is_sent_or_cancelled(chat):
     expect(chat.said).to_have_text(["Greet my dog"])
     chat.button("Previous version").click()
     expect(chat.said).to_have_text(["Greet me"])
+
+
+def test_the_keys_of_an_input_method_neither_send_nor_cancel(visit, api):
+    save_session(api, "Pets", "I have a dog", "Noted.")
+    chat = visit(api)
+    chat.open("Pets")
+    chat.button("Edit").click()
+    editor = chat.page.get_by_role("textbox", name="New wording")
+    editor.fill("猫")
+    for key in ("Enter", "Escape"):
+        editor.dispatch_event("keydown", {"key": key, "isComposing": True})
+        editor.dispatch_event("keydown", {"key": key, "keyCode": 229})  # as Safari sends it
+    editor.press_sequentially("!")
+    expect(editor).to_have_value("猫!")
+    editor.press("Escape")
+    expect(chat.said).to_have_text(["I have a dog"])

@@ -46,8 +46,15 @@ def test_older_chats_come_a_page_at_a_time(visit, server):
     chat.button("Show older chats").click()
     expect(chat.titles).to_have_text(titles)
     chat.say("One more")
-    expect(chat.titles).to_have_count(56)
+    expect(chat.titles).to_have_text(["One more", *titles])
     expect(chat.button("Show older chats")).to_have_count(0)
+
+    # Another device deletes a recent chat and an old one, and this tab is looked at again.
+    for session in server.client.get("/api/sessions").json()["sessions"]:
+        if session["title"] in (titles[0], titles[-1]):
+            server.client.delete(f"/api/sessions/{session['id']}").raise_for_status()
+    chat.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(chat.titles).to_have_text(["One more", *titles[1:-1]])
 
 
 def test_a_link_to_a_missing_chat_says_so(chat, server):

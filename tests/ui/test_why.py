@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support import imports
 from tests.support.model_server import Status
 from tests.ui.chat_page import PHONE, save_session
 
@@ -45,3 +46,13 @@ def test_a_blind_test_is_not_given_away(make_api, model, visit):
     expect(dialog).to_contain_text("Rate it to see")
     expect(dialog).to_contain_text("Nothing from her long-term memory")
     expect(dialog).not_to_contain_text(re.compile("PRIMARY|SECONDARY"))
+
+
+def test_an_imported_assistant_is_not_taken_for_her(api, visit):
+    answer = "Try The Nocturnal Brain, a book about sleep."
+    imports.upload(api, [imports.chat("sleep", "Any tips?", answer, title="Reading")])
+    api.settle()
+    chat = visit(api)
+    chat.say("Which book about sleep was recommended to me?")
+    hit = why(chat).get_by_role("listitem").filter(has_text=answer)
+    expect(hit.get_by_role("link")).to_have_text(re.compile("^(?!Lyra).+, Reading, "))

@@ -15,9 +15,10 @@ export function Dialog({ title, action, danger, wide, disabled, onSubmit, onClos
   const submit = async (event) => {
     event.preventDefault();
     event.stopPropagation();
+    if (!action) return; // a second Enter must not put away what is shown only once
     setBusy(true);
     try {
-      await onSubmit?.(new FormData(event.target));
+      await onSubmit(new FormData(event.target));
       dialog.current?.close();
     } catch (failure) {
       setError(failure.message);

@@ -1,4 +1,4 @@
-import { useLoad } from "../lib/load.js";
+import { firstPages, useLoad } from "../lib/load.js";
 import { html, useState } from "../lib/preact.js";
 import { Loaded } from "./Loaded.js";
 
@@ -10,16 +10,7 @@ export function usePages(fetchPage, name, inputs = [], version = null) {
   const asked = JSON.stringify(inputs);
   const [wanted, setWanted] = useState({});
   const pages = wanted.asked === asked ? wanted.pages : 1;
-  const loaded = useLoad(async () => {
-    const items = [];
-    let cursor = null;
-    for (let n = 0; n < pages && (n === 0 || cursor); n++) {
-      const page = await fetchPage(cursor);
-      items.push(...page[name]);
-      cursor = page.next_cursor;
-    }
-    return { items, hasMore: Boolean(cursor) };
-  }, [asked, pages, version]);
+  const loaded = useLoad(() => firstPages(fetchPage, name, pages), [asked, pages, version]);
   return { ...loaded, more: () => setWanted({ asked, pages: pages + 1 }) };
 }
 

@@ -1,21 +1,11 @@
 // Code blocks: a bar with the language and a copy button, and colours once the highlighter is here.
 import DOMPurify from "../vendor/dompurify.js";
+import { COPIED_MS, copyText } from "./clipboard.js";
 
 const MOST_COLOURED = 30_000; // characters; more would stall a streaming reply
 const SPANS = { ALLOWED_TAGS: ["span"], ALLOWED_ATTR: ["class"], RETURN_DOM_FRAGMENT: true };
-export const COPIED_MS = 2_000;
 
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
-
-/** Gives the word to show for it. A browser may refuse, and over plain HTTP has no clipboard. */
-export async function copyText(text) {
-  try {
-    await navigator.clipboard.writeText(text);
-    return "Copied";
-  } catch {
-    return "The browser refused to copy";
-  }
-}
 
 export function dressCode(pre) {
   const code = pre.firstElementChild;

@@ -28,3 +28,15 @@ export function useSettled(value, ms = 200) {
   }, [value]);
   return settled;
 }
+
+/** The list `name` from the first `pages` pages of a route. */
+export async function firstPages(fetchPage, name, pages) {
+  const items = [];
+  let cursor = null;
+  for (let n = 0; n < pages && (n === 0 || cursor); n++) {
+    const page = await fetchPage(cursor);
+    items.push(...page[name]);
+    cursor = page.next_cursor;
+  }
+  return { items, hasMore: Boolean(cursor) };
+}

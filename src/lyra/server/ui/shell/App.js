@@ -7,6 +7,7 @@ import { status } from "../lib/status.js";
 import { useStore } from "../lib/store.js";
 import { visitor } from "../lib/visitor.js";
 import { drawer } from "./drawer.js";
+import { Page } from "./Page.js";
 import { Sidebar } from "./Sidebar.js";
 import { VIEWS } from "./views.js";
 
@@ -26,8 +27,15 @@ export function App() {
       <button class="skip" onClick=${() => document.querySelector("main").focus()}>Skip to content</button>
       <${Sidebar} view=${name} />
       <main tabindex="-1" inert=${drawer.open}>
-        ${data?.name === name && html`<${data.View} parts=${route.parts} query=${route.query} />`}
-        ${error && html`<${Problem} onRetry=${() => location.reload()}>This view could not be loaded. Is Lyra running?<//>`}
+        ${data?.name === name
+          ? html`<${data.View} parts=${route.parts} query=${route.query} />`
+          : html`
+              <${Page} title="Lyra" undisturbed>
+                ${error
+                  ? html`<${Problem} onRetry=${() => location.reload()}>This view could not be loaded. Is Lyra running?<//>`
+                  : html`<p class="hint loading" role="status">Loading…</p>`}
+              <//>
+            `}
       </main>
     </div>
   `;

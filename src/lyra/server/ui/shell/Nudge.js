@@ -18,7 +18,7 @@ export function Nudge({ item }) {
         <p dir="auto">${item.text}</p>
       </div>
       <div data-writes class="choices">
-        ${item.reminder_id && [button("Done", "done", "primary"), button("Snooze", "snooze")]}
+        ${item.reminder_id && [button("Done", "done", "primary"), button("Snooze an hour", "snooze")]}
         ${button("Dismiss", "dismiss", "quiet")}
       </div>
       ${error && html`<${Problem}>${error}<//>`}

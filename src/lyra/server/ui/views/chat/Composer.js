@@ -4,7 +4,7 @@ import { useAction } from "../../lib/action.js";
 import { useDrop } from "../../lib/drop.js";
 import { html, useLayoutEffect, useRef } from "../../lib/preact.js";
 import { Attached } from "./Attached.js";
-import { sends } from "./keys.js";
+import { cancels, sends } from "./keys.js";
 import { Privacy } from "./Privacy.js";
 import { SwitchBar } from "./SwitchBar.js";
 
@@ -25,7 +25,7 @@ export function Composer({ conversation, inputRef }) {
   const ready = conversation.canSend && !switching;
 
   const onKeyDown = (event) => {
-    if (event.key === "Escape") conversation.stop();
+    if (cancels(event)) conversation.stop();
     if (!sends(event)) return;
     event.preventDefault();
     if (!switching) conversation.send();

@@ -1,6 +1,6 @@
 import { html, useLayoutEffect, useRef, useState } from "../../lib/preact.js";
 import { loadEdit, saveEdit } from "./drafts.js";
-import { sends } from "./keys.js";
+import { cancels, sends } from "./keys.js";
 
 export function Editor({ id, text, unrecorded, disabled, onSave, onCancel }) {
   const [value, setValue] = useState(loadEdit(id) || text);
@@ -14,7 +14,7 @@ export function Editor({ id, text, unrecorded, disabled, onSave, onCancel }) {
   };
 
   const onKeyDown = (event) => {
-    if (event.key === "Escape") onCancel();
+    if (cancels(event)) onCancel();
     if (!sends(event)) return;
     event.preventDefault();
     if (ready) onSave(value);

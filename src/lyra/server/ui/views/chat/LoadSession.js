@@ -17,7 +17,7 @@ export function LoadSession() {
   const store = async (chat) => {
     const saved = await storeChat(chat);
     if (saved.taken) return setTwin(chat);
-    await sessions.refresh({ afresh: true }); // it may belong among the older pages
+    await sessions.refresh();
     route.go(chatLink(saved.id));
     if (saved.dropped) setDropped(saved.dropped);
     else drawer.hide();

@@ -17,6 +17,6 @@ export function Mood({ turns }) {
   if (!mood) return null;
   const word = WORDS[band(mood.cheer)][band(mood.energy)];
   return html`
-    <a class="tag chat-mood ${band(mood.cheer) ? "" : "low"}" href=${link(["lyra"])} title="Her mood" aria-label="Her mood: ${word}">${word}</a>
+    <a class="tag chat-mood ${band(mood.cheer) ? "" : "low"}" href=${link(["lyra", "mood"])} title="Her mood" aria-label="Her mood: ${word}">${word}</a>
   `;
 }

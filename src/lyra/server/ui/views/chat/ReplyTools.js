@@ -1,7 +1,7 @@
 import { IconButton } from "../../components/IconButton.js";
 import { Problem } from "../../components/Problem.js";
 import { useAction } from "../../lib/action.js";
-import { COPIED_MS, copyText } from "../../lib/code.js";
+import { COPIED_MS, copyText } from "../../lib/clipboard.js";
 import { html, useState } from "../../lib/preact.js";
 import { Thumbs } from "./Thumbs.js";
 import { Versions } from "./Versions.js";

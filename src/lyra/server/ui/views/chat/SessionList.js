@@ -38,7 +38,12 @@ function grouped(items) {
 export function SessionList() {
   useStore(sessions);
   useStore(route);
-  useEffect(() => void sessions.refresh(), []);
+  useEffect(() => {
+    const refresh = () => document.hidden || sessions.refresh(); // chats may have come from another device
+    sessions.refresh();
+    document.addEventListener("visibilitychange", refresh);
+    return () => document.removeEventListener("visibilitychange", refresh);
+  }, []);
   const [typed, setTyped] = useState("");
   const [renaming, setRenaming] = useState(null);
   const [deleting, setDeleting] = useState(null);
@@ -76,7 +81,7 @@ export function SessionList() {
         )}
       </div>
       ${sessions.error && html`<${Problem} onRetry=${() => sessions.refresh()}>${sessions.error}<//>`}
-      ${!found && sessions.cursor && html`<button class="quiet" onClick=${() => sessions.more()}>Show older chats</button>`}
+      ${!found && sessions.hasMore && html`<button class="quiet" onClick=${() => sessions.more()}>Show older chats</button>`}
     </div>
     ${renaming &&
     html`

@@ -1,6 +1,7 @@
 import { Dialog } from "../../components/Dialog.js";
 import { Icon } from "../../components/Icon.js";
 import { IconButton } from "../../components/IconButton.js";
+import { LocalTag } from "../../components/LocalTag.js";
 import { VoiceWarning } from "../../components/VoiceWarning.js";
 import { formatBytes, formatDay } from "../../lib/format.js";
 import { path } from "../../lib/http.js";
@@ -24,7 +25,7 @@ export function ImportRow({ record, onRemoved }) {
         <div class="row">
           <strong dir="auto">${name}</strong>
           ${category && html`<span class="tag">${category}</span>`}
-          ${local_only && html`<span class="tag"><${Icon} name="lock" />Local only</span>`}
+          ${local_only && html`<${LocalTag} />`}
         </div>
         ${running && html`<progress aria-label=${`Importing ${name}`} value=${done_bytes} max=${total_bytes || 1} />`}
         <div role="status" aria-busy=${String(running)}>
@@ -35,7 +36,7 @@ export function ImportRow({ record, onRemoved }) {
         <div class="row hint">
           <span>${formatDay(created_at)}${total_bytes >= 1000 && ` · ${formatBytes(total_bytes)}`}</span>
           ${more && html`<button class="quiet small" onClick=${() => setDialog("skipped")}>What was skipped</button>`}
-          ${state === "done" && counts.imported.messages && html`<button data-writes class="quiet small" onClick=${() => setDialog("extract")}>Find more facts</button>`}
+          ${state === "done" && counts.imported.messages > 0 && html`<button data-writes class="quiet small" onClick=${() => setDialog("extract")}>Find more facts</button>`}
         </div>
       </div>
       <${IconButton} data-writes icon="delete" label=${`Remove ${name}`} onClick=${() => setDialog("remove")} />

@@ -33,7 +33,7 @@ export function Library({ query: address }) {
 
   const contents = items.map(({ id, state }) => id + state).join();
   // Chats come and go with their import.
-  useEffect(() => void (imports.data && sessions.refresh({ afresh: true })), [contents]);
+  useEffect(() => void (imports.data && sessions.refresh()), [contents]);
 
   const empty = html`
     <${Empty} icon="library" title="Nothing here yet">Add your ChatGPT or Claude export, or any document, and she can quote it when you ask.<//>

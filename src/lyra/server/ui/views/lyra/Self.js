@@ -18,5 +18,5 @@ const TABS = {
 export function Self({ parts: [asked] }) {
   const open = Object.hasOwn(TABS, asked) ? asked : "persona";
   const tabs = Object.entries(TABS).map(([name, [label]]) => [label, link(["lyra", name]), name === open]);
-  return html`<${Page} key=${open} title="Lyra" tabs=${tabs}>${TABS[open][1].map((Part) => html`<${Part} />`)}<//>`;
+  return html`<${Page} title="Lyra" tabs=${tabs}>${TABS[open][1].map((Part) => html`<${Part} />`)}<//>`;
 }

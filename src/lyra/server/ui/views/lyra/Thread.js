@@ -1,3 +1,4 @@
+import { LocalTag } from "../../components/LocalTag.js";
 import { formatDay } from "../../lib/format.js";
 import { html } from "../../lib/preact.js";
 import { link } from "../../lib/route.js";
@@ -10,7 +11,7 @@ export function Thread({ thread: { topic, project_id, text, status, at, local_on
       <div class="row">
         <h3 class="grow" dir="auto">${project_id ? html`<a href=${link(["projects", project_id])}>${topic}</a>` : topic}</h3>
         ${CLOSED[status] && html`<span class="tag">${CLOSED[status]}</span>`}
-        ${local_only && html`<span class="tag">Local only</span>`}
+        ${local_only && html`<${LocalTag} />`}
         ${withheld && html`<span class="tag amber">Not in use: a source is outdated or muted</span>`}
         <time class="hint" datetime=${at}>${formatDay(at)}</time>
       </div>

@@ -1,4 +1,5 @@
 import { Icon } from "../../components/Icon.js";
+import { LocalTag } from "../../components/LocalTag.js";
 import { html } from "../../lib/preact.js";
 
 export function FactTags({ fact }) {
@@ -8,6 +9,6 @@ export function FactTags({ fact }) {
     ${fact.true_until && html`<span class="tag amber">Outdated</span>`}
     ${fact.as_of && html`<span class="tag amber">Imported, as of ${fact.as_of}</span>`}
     ${fact.muted && html`<span class="tag"><${Icon} name="hidden" />Not brought up</span>`}
-    ${fact.local_only && html`<span class="tag"><${Icon} name="lock" />Local only</span>`}
+    ${fact.local_only && html`<${LocalTag} />`}
   `;
 }

@@ -21,7 +21,7 @@ export function ForgetDialog({ id, kind, onForgotten, onClose }) {
   const going = preview?.items.filter((item) => !factOnly || (item.kind === "fact" && item.id === id));
   const confirm = async () => {
     const { note } = factOnly ? await deleteFact(id).then(() => preview) : await forget(what, true);
-    sessions.refresh({ afresh: true }); // a title may have held the words
+    sessions.refresh(); // a title may have held the words
     onForgotten(`Forgotten. ${note}`);
   };
 

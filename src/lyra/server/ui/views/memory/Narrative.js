@@ -41,7 +41,7 @@ export function Narrative() {
   return html`
     <${Section} title="Your story so far">
       <${Loaded} from=${dream}>${() => (story ? told() : untold)}<//>
-      ${dream.data?.enabled === false && html`<p class="hint amber">Dreaming is off, so she neither writes nor uses a story. Turn it on under <a href="#/lyra">Lyra</a>.</p>`}
+      ${dream.data?.enabled === false && html`<p class="hint amber">Dreaming is off, so she neither writes nor uses a story. Turn it on under <a href="#/lyra/dreams">Dreams</a>.</p>`}
       ${draft !== null &&
       html`<${Dialog} title="Your story so far" action="Save" wide disabled=${!draft.trim()} onSubmit=${() => writeNarrative(draft).then(dream.reload)} onClose=${() => setDraft(null)}>
         <${Field} label="Story" hint=${`${draft.length} of ${LONGEST} characters. She never overwrites what you write.`}>

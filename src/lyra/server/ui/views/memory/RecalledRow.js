@@ -2,9 +2,9 @@ import { Excerpt } from "../../components/Excerpt.js";
 import { IconButton } from "../../components/IconButton.js";
 import { Problem } from "../../components/Problem.js";
 import { useAction } from "../../lib/action.js";
-import { formatDay, speaker } from "../../lib/format.js";
+import { citation } from "../../lib/citation.js";
+import { formatDay } from "../../lib/format.js";
 import { html, useState } from "../../lib/preact.js";
-import { chatLink, link } from "../../lib/route.js";
 import { ForgetDialog } from "./ForgetDialog.js";
 import { mark } from "./requests.js";
 
@@ -13,14 +13,11 @@ export function RecalledRow({ hit, query, onChange, onForgotten }) {
   const [forgetting, setForgetting] = useState(false);
   const toggle = (name) => run(() => mark(hit.id, { [name]: !hit[name] }).then(onChange));
 
-  const imported = hit.title && hit.role === "assistant";
-  const who = { note: "Note", document: "Document" }[hit.kind] ?? (imported ? hit.name || "Assistant" : speaker(hit));
-  const source = [who, hit.title, hit.place, formatDay(hit.at)].filter(Boolean).join(" · ");
-  const to = hit.kind === "note" ? link(["notes", hit.id]) : hit.session_id && chatLink(hit.session_id, hit.position);
+  const [source, to, opens] = citation(hit);
   return html`
     <li>
       <${Excerpt} text=${hit.text} query=${query}>
-        ${to ? html`<a href=${to}>${source}</a>` : html`<span>${source}</span>`}
+        <a href=${to} title=${opens}>${source}, ${formatDay(hit.at)}</a>
         ${hit.outdated && html`<span class="tag amber">Outdated</span>`} ${hit.muted && html`<span class="tag">Not brought up</span>`}
       <//>
       <div data-writes class="row tight">

@@ -1,25 +1,17 @@
 import { Dialog } from "../../components/Dialog.js";
 import { Field } from "../../components/Field.js";
 import { Switch } from "../../components/Switch.js";
-import { formatBytes } from "../../lib/format.js";
+import { base64Of } from "../../lib/base64.js";
+import { counted, formatBytes } from "../../lib/format.js";
 import { path, post } from "../../lib/http.js";
 import { html, useState } from "../../lib/preact.js";
 import { Choice } from "./Choice.js";
 import { useForm } from "./hooks.js";
-import { commaList, counted } from "./values.js";
+import { commaList } from "./values.js";
 
 const MAX_BYTES = 10_000_000;
 const DATES = [["", "Work it out"], ["dmy", "Day first: 25/04/2026"], ["mdy", "Month first: 04/25/2026"], ["ymd", "Year first: 26/04/25"]];
 const DECIMALS = [["", "Work it out"], ["point", "Point: 1,234.50"], ["comma", "Comma: 1.234,50"]];
-
-// The bytes go as they are: the server knows more encodings than File.text() does.
-const base64Of = (file) =>
-  new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result.slice(reader.result.lastIndexOf(",") + 1));
-    reader.onerror = () => reject(new Error(`${file.name} could not be read. Choose it again.`));
-    reader.readAsDataURL(file);
-  });
 
 /** Reads a file into `ledger`, or into one that the user names. `onImport` awaits the request. */
 export function CsvImport({ ledger, onImport, onDone, onClose }) {
@@ -56,7 +48,7 @@ export function CsvImport({ ledger, onImport, onDone, onClose }) {
   return html`
     <${Dialog} key="form" title="Import CSV" action="Import" disabled=${!file} onSubmit=${send} onClose=${onClose}>
       <${Field} label="File" hint="It needs a header and a column of dates. Rows that the ledger already has are not added again.">
-        <input class="notebook-file" type="file" accept=".csv,.tsv,.txt,text/csv" onChange=${choose} />
+        <input type="file" accept=".csv,.tsv,.txt,text/csv" onChange=${choose} />
       <//>
       ${!ledger && html`<${Field} label="Ledger" hint="A new name starts a ledger; one you already use adds to it."><input dir="auto" required ...${bind("name")} /><//>`}
       <${Switch} label="Local only" hint="These rows never go to a cloud model." checked=${values.local_only} onChange=${set("local_only")} />

@@ -1,13 +1,12 @@
 import { Confirm } from "../../components/Confirm.js";
 import { IconButton } from "../../components/IconButton.js";
 import { Section } from "../../components/Section.js";
-import { formatDay } from "../../lib/format.js";
+import { counted, formatDay } from "../../lib/format.js";
 import { path, post, remove } from "../../lib/http.js";
 import { html } from "../../lib/preact.js";
 import { AddLine } from "./AddLine.js";
 import { Reword } from "./Reword.js";
 import { Said } from "./Said.js";
-import { counted } from "./values.js";
 
 export function Decisions({ project, address, changes, open }) {
   const decide = (text, replaces) => changes.apply(post(`${address}/decisions`, { text, replaces }));

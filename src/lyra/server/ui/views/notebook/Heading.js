@@ -1,5 +1,5 @@
+import { LocalTag } from "../../components/LocalTag.js";
 import { html } from "../../lib/preact.js";
-import { LocalTag } from "./LocalTag.js";
 
 /** The top of one project, note or ledger. */
 export function Heading({ title, localOnly, actions, children }) {

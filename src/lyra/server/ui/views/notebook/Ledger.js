@@ -5,6 +5,7 @@ import { Icon } from "../../components/Icon.js";
 import { IconButton } from "../../components/IconButton.js";
 import { Loaded } from "../../components/Loaded.js";
 import { Search } from "../../components/Search.js";
+import { counted } from "../../lib/format.js";
 import { get, patch, path, post, remove, withQuery } from "../../lib/http.js";
 import { useLoad, useSettled } from "../../lib/load.js";
 import { html } from "../../lib/preact.js";
@@ -18,7 +19,6 @@ import { Pager, usePage } from "./Pager.js";
 import { RowForm } from "./RowForm.js";
 import { Rows } from "./Rows.js";
 import { Trend } from "./Trend.js";
-import { counted } from "./values.js";
 
 export function Ledger({ id }) {
   const { values, set, bind } = useForm({ q: "", from: "", to: "" });

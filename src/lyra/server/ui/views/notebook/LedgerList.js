@@ -1,6 +1,7 @@
 import { Empty } from "../../components/Empty.js";
 import { Icon } from "../../components/Icon.js";
 import { Loaded } from "../../components/Loaded.js";
+import { LocalTag } from "../../components/LocalTag.js";
 import { Search } from "../../components/Search.js";
 import { formatDay } from "../../lib/format.js";
 import { get, post } from "../../lib/http.js";
@@ -10,7 +11,6 @@ import { link, route } from "../../lib/route.js";
 import { CsvImport } from "./CsvImport.js";
 import { useDialog } from "./hooks.js";
 import { LedgerForm } from "./LedgerForm.js";
-import { LocalTag } from "./LocalTag.js";
 
 const MOST_LEDGERS = 200; // an account's limit
 

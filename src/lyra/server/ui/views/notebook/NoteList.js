@@ -1,6 +1,7 @@
 import { Empty } from "../../components/Empty.js";
 import { Icon } from "../../components/Icon.js";
 import { Loaded } from "../../components/Loaded.js";
+import { LocalTag } from "../../components/LocalTag.js";
 import { Search } from "../../components/Search.js";
 import { formatDay } from "../../lib/format.js";
 import { get } from "../../lib/http.js";
@@ -9,7 +10,6 @@ import { renderMarkdown } from "../../lib/markdown.js";
 import { html, useState } from "../../lib/preact.js";
 import { link, route } from "../../lib/route.js";
 import { draftOf } from "./drafts.js";
-import { LocalTag } from "./LocalTag.js";
 import { Pager, usePage } from "./Pager.js";
 
 /** The start of a note without its Markdown, or the line that stands in for its title. */

@@ -1,18 +1,17 @@
 import { Empty } from "../../components/Empty.js";
 import { Icon } from "../../components/Icon.js";
 import { Loaded } from "../../components/Loaded.js";
+import { LocalTag } from "../../components/LocalTag.js";
 import { Search } from "../../components/Search.js";
-import { formatDay } from "../../lib/format.js";
+import { counted, formatDay } from "../../lib/format.js";
 import { get, post } from "../../lib/http.js";
 import { useLoad, useSettled } from "../../lib/load.js";
 import { html, useState } from "../../lib/preact.js";
 import { link, route } from "../../lib/route.js";
 import { useDialog } from "./hooks.js";
-import { LocalTag } from "./LocalTag.js";
 import { Pager, usePage } from "./Pager.js";
 import { ProjectForm } from "./ProjectForm.js";
 import { StatusTag } from "./StatusTag.js";
-import { counted } from "./values.js";
 
 export function ProjectList() {
   const [words, setWords] = useState("");

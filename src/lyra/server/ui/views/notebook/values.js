@@ -1,7 +1,5 @@
 export const commaList = (text) => text.split(",").map((each) => each.trim()).filter(Boolean);
 
-export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
-
 /** The entries of `now` that differ from `was`, so that a save leaves other people's changes alone. */
 export const changed = (was, now) => Object.fromEntries(Object.entries(now).filter(([name, value]) => value !== was[name]));
 

@@ -28,7 +28,7 @@ export function BuiltInDialog({ embedded, canTurnOff = true, onSaved, onClose })
       <div class="stack" role="radiogroup" aria-label="Model">
         ${choices.map(
           ([value, label, hint]) => html`
-            <label class="settings-choice">
+            <label class="radio">
               <input type="radio" name="model" checked=${picked === value} onChange=${() => setPicked(value)} />
               <span>${label}${hint && html`<span class="hint">${hint}</span>`}</span>
             </label>

@@ -3,6 +3,7 @@ import { Field } from "../../components/Field.js";
 import { Loaded } from "../../components/Loaded.js";
 import { Section } from "../../components/Section.js";
 import { Switch } from "../../components/Switch.js";
+import { base64Of } from "../../lib/base64.js";
 import { get, post } from "../../lib/http.js";
 import { useLoad } from "../../lib/load.js";
 import { html, useState } from "../../lib/preact.js";
@@ -10,23 +11,14 @@ import { CalendarRow } from "./CalendarRow.js";
 
 const MAX_MB = 20;
 
-function base64(file) {
-  if (file.size > MAX_MB * 1e6) throw new Error(`The calendar is over ${MAX_MB} MB.`);
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
-    reader.onerror = () => reject(new Error("That file could not be read."));
-    reader.readAsDataURL(file);
-  });
-}
-
 export function Calendars() {
   const loaded = useLoad(() => get("/api/calendars"));
   const [adding, setAdding] = useState(false);
   const add = async (form) => {
     const [url, file] = [form.get("url").trim(), form.get("file")];
     if (!url === !file.name) throw new Error("Give either an address or a file.");
-    const source = url ? { url } : { ics_base64: await base64(file) };
+    if (file.size > MAX_MB * 1e6) throw new Error(`The calendar is over ${MAX_MB} MB.`);
+    const source = url ? { url } : { ics_base64: await base64Of(file) };
     const name = form.get("name").trim() || file.name.replace(/\.ics$/i, "") || null;
     await post("/api/calendars", { ...source, name, local_only: form.has("local") });
     await loaded.reload();

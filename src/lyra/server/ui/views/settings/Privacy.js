@@ -30,7 +30,7 @@ export function Privacy() {
       <ul class="list settings-facts">
         <li><p><strong>Local only.</strong> A chat, project or import with this mark never reaches a cloud model, nor does anything made from it.</p></li>
         <li><p><strong>Off the record.</strong> Such a chat is not stored, but the model that replies still reads it.</p></li>
-        <li><p><strong>Comparing models.</strong> While you <a href=${link(["lyra"])}>compare two backends</a>, each writes some of her replies, and sees what replies need.</p></li>
+        <li><p><strong>Comparing models.</strong> While you <a href=${link(["lyra", "learning"])}>compare two backends</a>, each writes some of her replies, and sees what replies need.</p></li>
         <li><p><strong>Notifications.</strong> A reminder's text goes to the <a href=${link(["settings", "notifications"])}>channels that you add</a>.</p></li>
         <li><p><strong>Other apps.</strong> One that you connect, as by MCP, reads what it asks for, and may pass that to its own model.</p></li>
         ${!visitor.owner && html`<li><p><strong>The owner.</strong> Whoever runs this Lyra chooses the models, and can read what she stores.</p></li>`}

@@ -14,7 +14,7 @@ export function Closed({ plan, desk }) {
   const reopen = ({ id, text }) => change(id, { status: "open" }).then(() => desk.changed(`Reopened: ${text}`));
   const row = (item) => html`
     <li key=${item.id}>
-      <div class="grow"><p dir="auto">${item.text}</p>${item.due && html`<p class="hint">${whenOf(item, plan.now)}</p>`}</div>
+      <div class="today-words"><p dir="auto">${item.text}</p>${item.due && html`<p class="hint">${whenOf(item, plan.now)}</p>`}</div>
       <button data-writes class="small quiet" aria-label="Reopen: ${item.text}" disabled=${busy} onClick=${() => run(() => reopen(item))}>Reopen</button>
     </li>
   `;

@@ -31,7 +31,6 @@ export function Today({ parts: [part], query }) {
     return () => clearInterval(timer);
   }, []);
 
-  useEffect(() => void document.querySelector("main .scroller")?.scrollTo(0, 0), [tab]);
 
   const desk = {
     /** Call it after any change. With a `receiptId`, the change can be undone. */

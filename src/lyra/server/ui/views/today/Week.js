@@ -1,10 +1,10 @@
 import { IconButton } from "../../components/IconButton.js";
 import { Section } from "../../components/Section.js";
-import { formatDue } from "../../lib/format.js";
+import { formatDue, formatHour } from "../../lib/format.js";
 import { html } from "../../lib/preact.js";
 import { link, route } from "../../lib/route.js";
 import { visitor } from "../../lib/visitor.js";
-import { addDays, formatHour } from "./days.js";
+import { addDays } from "./days.js";
 
 const span = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
 

@@ -1,10 +1,8 @@
 // A day is "YYYY-MM-DD". The server's clock says which is today, so both agree on what is overdue.
-import { formatDue } from "../../lib/format.js";
+import { formatDue, formatHour } from "../../lib/format.js";
 
-const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 const two = (number) => String(number).padStart(2, "0");
 
-export const formatHour = (at) => clock.format(new Date(at));
 export const addDays = (day, count) => new Date(Date.parse(day) + count * 864e5).toISOString().slice(0, 10);
 
 /** Its day and time on this browser's clock. A day with no time is that day in any zone. */

@@ -1,7 +1,8 @@
 import { Section } from "../../components/Section.js";
-import { formatDay, speaker } from "../../lib/format.js";
+import { citation } from "../../lib/citation.js";
+import { formatDay } from "../../lib/format.js";
 import { html } from "../../lib/preact.js";
-import { chatLink, link } from "../../lib/route.js";
+import { factLink } from "../memory/requests.js";
 import { signalName, signed } from "./words.js";
 
 const MOST_SIGNALS = 8;
@@ -14,13 +15,6 @@ export function Recalled({ hits }) {
   `;
 }
 
-function source({ kind, id, session_id, position, title, place, ...who }) {
-  if (kind === "fact") return ["A fact", link(["memory", "facts", id])];
-  if (kind === "note") return [title ?? "A note", link(["notes", id])];
-  const name = [who.role && speaker(who), title, place].filter(Boolean).join(", ") || "A document";
-  return [name, session_id ? chatLink(session_id, position) : link(["library"])];
-}
-
 /** Dozens of signals add up to a score, so the slight ones are summed. */
 function strongest(why) {
   const every = Object.entries(why).sort(([, a], [, b]) => Math.abs(b) - Math.abs(a));
@@ -30,7 +24,7 @@ function strongest(why) {
 }
 
 function hit(memory) {
-  const [name, to] = source(memory);
+  const [name, to] = memory.kind === "fact" ? ["A fact", factLink(memory.id)] : citation(memory);
   const { why } = memory;
   const unranked = "thread" in why ? "Behind an open thread" : "agenda" in why && "From your agenda";
   const signals = strongest(why);
