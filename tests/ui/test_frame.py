@@ -48,3 +48,22 @@ def test_a_second_enter_does_not_put_a_new_token_away(api, visit):
     shown.get_by_label("Token").press("Enter")
     chat.button("Close").click()
     expect(shown).to_have_count(0)
+
+
+def test_a_long_dialog_keeps_its_buttons_in_view(api, visit):
+    chat = visit(api, **PHONE)
+    chat.go("settings/models")
+    chat.button("Add a backend").click()
+    chat.page.get_by_text("More options").click()
+    chat.page.get_by_role("heading", name="Add a backend").scroll_into_view_if_needed()
+    expect(chat.button("Cancel")).to_be_in_viewport(ratio=1)
+
+
+def test_a_long_tag_fits_a_phone(api, visit):
+    post(api, "/api/notes", text="Ferry times", tags=["w" * 40])
+    chat = visit(api, **PHONE)
+    card = chat.go("notes").get_by_role("link", name="Ferry times")
+    expect(card).to_be_visible()
+    chat.audit()
+    card.click()
+    expect(chat.button("Delete note")).to_be_in_viewport(ratio=1)

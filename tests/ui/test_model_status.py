@@ -13,7 +13,7 @@ def test_without_a_model_the_page_says_so_and_still_recalls(visit, serve):
     save_session(server, "Dog", "My dog is called Biscuit")
     server.settle()
     chat = visit(server)
-    expect(chat.banner).to_contain_text("No language model")
+    expect(chat.banner).to_contain_text("No language model is set up")
     chat.say("What is my dog called?")
     expect(chat.page.locator(".system")).to_contain_text("Biscuit")
     expect(chat.replies).to_have_count(0)

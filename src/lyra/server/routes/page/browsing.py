@@ -7,12 +7,12 @@ from pydantic import BaseModel
 from sqlalchemy import Connection, true
 
 from lyra.dream import waking
-from lyra.language.text.terms import fold
 from lyra.memory import graph
 from lyra.memory.facts import queries
 from lyra.memory.neighbourhood import YOU, Web
 from lyra.server.access import Lyra, Who
 from lyra.server.routes.api.facts import FactList, ShownFact, newest_first, shown_facts
+from lyra.server.routes.page.searching import holds
 from lyra.server.shapes import Limit
 from lyra.store.accounts import Account
 from lyra.store.paging import cursor_after
@@ -54,7 +54,6 @@ def browse_facts(
     cursor: str | None = None,
 ) -> FactList:
     """Newest first. Each word of `q` may be a part of one; `about` is a node of the graph."""
-    words = fold(q).split()
     brief = newest_first(account, _SHOWN[show], cursor).with_only_columns(
         facts.c.id, facts.c.created_at, facts.c.text, facts.c.quote
     )
@@ -62,11 +61,11 @@ def browse_facts(
         being = None if about is None else _web(db, account).beings.get(graph.key(about))
         among = set(being.fact_ids if being else ())
         # Filtered here, because SQLite folds neither accents nor the case of other scripts.
-        rows = db.execute(brief if words or about is not None else brief.limit(limit + 1)).all()
+        rows = db.execute(brief if q or about is not None else brief.limit(limit + 1)).all()
         if about is not None:
             rows = [row for row in rows if row.id in among]
-        if words:
-            rows = [row for row in rows if _holds(f"{row.text} {row.quote}", words)]
+        if q:
+            rows = [row for row in rows if holds(q, row.text, row.quote)]
         these = facts.c.id.in_([row.id for row in rows[:limit]])
         page = shown_facts(db, queries.read(db, newest_first(account, these)))
     return FactList(
@@ -108,11 +107,6 @@ def find_names(lyra: Lyra, account: Who, q: Words) -> list[Being]:
 def get_clouds(lyra: Lyra) -> list[str]:
     """So that the page can ask before it sends a large file."""
     return lyra.library.clouds()
-
-
-def _holds(text: str, words: list[str]) -> bool:
-    folded = fold(text)
-    return all(word in folded for word in words)
 
 
 def _web(db: Connection, account: Account) -> Web:

@@ -13,12 +13,12 @@ from lyra.agenda.notes import queries as notes
 from lyra.agenda.projects import queries as projects
 from lyra.agenda.projects.standing import standing
 from lyra.language.text.clean import one_line
-from lyra.language.text.terms import fold
 from lyra.server.access import Lyra, Who
 from lyra.server.routes.api.ledgers import Ledger, Row, Which, figures
 from lyra.server.routes.api.notes import Note
 from lyra.server.routes.api.projects import Decision, Project, Task
 from lyra.server.routes.api.reminders import Reminder
+from lyra.server.routes.page.searching import holds
 from lyra.server.shapes import Ref
 from lyra.store.schema import messages, project_reminders, project_sessions, sessions
 
@@ -34,17 +34,12 @@ def _paged(count: int, page: int) -> tuple[slice, dict[str, int]]:
     return slice(page * PAGE, (page + 1) * PAGE), {"page": page, "size": PAGE, "count": count}
 
 
-def _has(words: str, *texts: str) -> bool:
-    said = fold(" ".join(texts)) if words else ""
-    return all(word in said for word in fold(words).split())
-
-
 @router.get("/projects")
 def list_projects(lyra: Lyra, account: Who, q: Words = "", page: PageNumber = 0) -> dict[str, Any]:
     """Active ones first, each with its next task."""
     order = ["active", "paused", "done", "archived"]
     with lyra.store.read() as db:
-        found = [p for p in projects.every(db, account) if _has(q, *p.names)]
+        found = [p for p in projects.every(db, account) if holds(q, *p.names)]
         tasks = projects.tasks(db, account, status="open")
     found.sort(key=lambda project: order.index(project.status))
     part, paging = _paged(len(found), page)
@@ -100,7 +95,7 @@ def list_notes(
     with lyra.store.read() as db:
         every = notes.where(db, account)
     found = [n for n in every if not tag or tag in n.content.tags]
-    found = [n for n in found if _has(q, n.title, n.content.text, *n.content.tags)]
+    found = [n for n in found if holds(q, n.title, n.content.text, *n.content.tags)]
     part, paging = _paged(len(found), page)
     tags = Counter(tag for note in every for tag in note.content.tags).most_common(MOST_TAGS)
     return {

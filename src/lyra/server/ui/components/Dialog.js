@@ -30,10 +30,13 @@ export function Dialog({ title, action, danger, wide, disabled, onSubmit, onClos
     <dialog ref=${dialog} class=${wide ? "wide" : ""} aria-label=${title} onClose=${onClose}>
       <form onSubmit=${submit}>
         <h2>${title}</h2>
-        ${children} ${error && html`<${Problem}>${error}<//>`}
-        <div class="choices">
-          <button type="button" onClick=${() => dialog.current.close()}>${action ? "Cancel" : "Close"}</button>
-          ${action && html`<button class=${danger ? "danger" : "primary"} disabled=${busy || disabled}>${action}</button>`}
+        ${children}
+        <div class="dialog-foot">
+          ${error && html`<${Problem}>${error}<//>`}
+          <div class="choices">
+            <button type="button" onClick=${() => dialog.current.close()}>${action ? "Cancel" : "Close"}</button>
+            ${action && html`<button class=${danger ? "danger" : "primary"} disabled=${busy || disabled}>${action}</button>`}
+          </div>
         </div>
       </form>
     </dialog>

@@ -15,7 +15,7 @@ export function ModelBanner({ status: { model, embedder, error } }) {
 
 function modelBanner(model) {
   if (model.state === "loading") return loading(model, "the language model", model.advice);
-  if (model.state === "unavailable") return warning("No language model", model.detail, html`${toSettings("Set up a model")} ${model.advice}`);
+  if (model.state === "unavailable") return warning("She cannot answer", model.detail, html`${model.advice} ${toSettings("Set up a model")}`);
   if (!model.starter) return null;
   return html`
     <details class="banner starter">
@@ -24,7 +24,7 @@ function modelBanner(model) {
         <span class="more">Get a better one</span>
       </summary>
       <p>${model.detail}</p>
-      <p>${toSettings("Choose a model")} ${model.advice}</p>
+      <p>${model.advice} ${toSettings("Choose a model")}</p>
     </details>
   `;
 }

@@ -8,6 +8,9 @@ import { sessions } from "../chat/sessions.js";
 import { ForgetPreview } from "./ForgetPreview.js";
 import { deleteFact, forget } from "./requests.js";
 
+// The field looks like a search, where Enter is a habit, and what would follow cannot be undone.
+const ignoreEnter = (event) => event.key === "Enter" && event.preventDefault();
+
 /** Forgets the fact or message `id`, or else whatever holds some words. */
 export function ForgetDialog({ id, kind, onForgotten, onClose }) {
   const [words, setWords] = useState("");
@@ -29,7 +32,7 @@ export function ForgetDialog({ id, kind, onForgotten, onClose }) {
     <${Dialog} title=${id ? `Forget this ${kind}?` : "Forget something"} action="Forget for good" danger wide disabled=${!going?.length} onSubmit=${confirm} onClose=${onClose}>
       ${!id &&
       html`<${Field} label="Words to forget" hint="Everything that holds all of these words goes. Their meaning is not searched, so name the word that matters.">
-        <input dir="auto" maxlength="1000" autocomplete="off" value=${words} onInput=${(event) => setWords(event.target.value)} />
+        <input dir="auto" maxlength="1000" autocomplete="off" onKeyDown=${ignoreEnter} value=${words} onInput=${(event) => setWords(event.target.value)} />
       <//>`}
       ${error && html`<${Problem} onRetry=${reload}>${error}<//>`}
       ${going ? html`<${ForgetPreview} items=${going} note=${preview.note} />` : !error && (id || words.trim()) && html`<p class="hint" role="status">Looking…</p>`}
