@@ -9,7 +9,8 @@ from sqlalchemy import select
 
 from lyra.language.claims import Claim, Link
 from lyra.memory.facts import Scope, Source
-from lyra.store import schema
+from lyra.store import accounts, schema
+from lyra.turn.recording import PastMessage
 from tests.support import mem0
 from tests.support.calls import forget, get, post, save, say, transcript
 from tests.support.model_server import Gate, Status
@@ -174,6 +175,35 @@ def test_a_reply_under_way_does_not_put_it_back(api, model):
         forget(api, WORD)
         gate.release.set()
         speaking.result()
+    assert remains(api, WORD) == set()
+
+
+def test_nor_does_a_nudge_that_waits_for_the_end_of_a_reply(api, model, clock):
+    say(api, "remind me to ring Zanzibar in an hour")
+    clock.advance(hours=2)
+    api.settle()
+    model.script(gate := Gate("Hello."))
+    with ThreadPoolExecutor() as pool:
+        speaking = pool.submit(say, api, "good afternoon")
+        assert gate.reached.wait(60)
+        forget(api, WORD)
+        gate.release.set()
+    assert WORD in speaking.result()["reply"] and WORD not in model.last_prompt
+    assert remains(api, WORD) == set()
+
+
+def test_a_reader_does_not_stop_the_removal_of_an_account(api, home, clock, monkeypatch):
+    monkeypatch.setattr("lyra.store.engines.sqlite.CHECKPOINT_MS", 1)
+    ana = accounts.add(api.app.store, "ana", clock())
+    api.app.recorder.session(ana, [PastMessage("user", "I live in Zanzibar")])
+    (voice := home / "voices" / str(ana.id) / "hers").mkdir(parents=True)
+    with closing(sqlite3.connect(home / "lyra.db", isolation_level=None)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM messages").fetchall()
+        api.app.remove_account(ana)
+    assert not voice.exists()
+    clock.advance(minutes=2)
+    api.settle()
     assert remains(api, WORD) == set()
 
 

@@ -89,9 +89,11 @@ def test_the_words_that_ask_for_it(message, asks):
 def test_she_does_not_pretend_to_forget_there(api, model):
     say(api, SECRET)
     calls = len(model.requests)
-    reply = say(api, "Forget what I said about Zanzibar", off_the_record=True)["reply"]
-    assert reply.startswith("Nothing was forgotten.")
+    post(api, "/api/facts", text="The allotment is behind the station")
+    for request in ("Forget what I said about Zanzibar", "forget the allotment"):
+        assert say(api, request, off_the_record=True)["reply"].startswith("Nothing was forgotten.")
     assert len(model.requests) == calls
+    assert say(api, "forget the budget", off_the_record=True)["reply"] == model.default
 
 
 def test_a_reply_that_drew_on_something_goes_when_that_is_forgotten(api, model):

@@ -6,6 +6,7 @@ import re
 import sqlite3
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from datetime import timedelta
 
@@ -20,7 +21,7 @@ from lyra.store import Store, accounts, schema
 from lyra.store.work.jobs import MAX_ATTEMPTS, Jobs
 from lyra.store.work.worker import Worker
 from tests.faults.state import as_left
-from tests.support.calls import events, get, say, transcript, user
+from tests.support.calls import events, forget, get, post, say, transcript, user
 from tests.support.environment import environment
 from tests.support.imports import chat, send
 from tests.support.model_server import Gate
@@ -116,7 +117,8 @@ def test_the_server_says_so_loses_nothing_and_recovers(disk, serve, model, home)
         with disk.full(server.process.pid):
             slow.release.set()
             streaming.read()
-            assert FULL.search(events(streaming)[-1]["error"]["message"])
+            error = events(streaming)[-1]["error"]["message"]
+            assert error.startswith("The reply was not saved.") and FULL.search(error)
             for response in (
                 server.client.post("/chat", json={"message": "Zanzibar"}),
                 server.client.post("/api/ui/chat", json={"message": "Zanzibar"}),
@@ -141,6 +143,49 @@ def test_the_server_says_so_loses_nothing_and_recovers(disk, serve, model, home)
     assert not in_files(home, "Zanzibar")
     with as_left(home):
         pass
+
+
+@pytest.mark.parametrize("state", ["disk_full", "read_only_sql_transaction"])
+def test_postgres_says_the_same_and_recovers(postgres_url, make_api, model, state):
+    """A trigger gives the server's own error, since few machines let a test mount a disk."""
+    api = make_api({"LYRA_DATABASE_URL": postgres_url})
+
+    def run(statement):
+        with api.app.store.engine.writing() as db:
+            db.exec_driver_sql(statement)
+
+    model.script(slow := Gate("Hello"))
+    asked = {"message": "Are you there?", "session_id": "s"}
+    with ThreadPoolExecutor() as pool:
+        speaking = pool.submit(api.client.post, "/chat", json=asked)
+        assert slow.reached.wait(120)
+        api.settle()
+        run(
+            f"CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE {state}; "
+            "END'; CREATE TRIGGER refusing BEFORE INSERT ON messages EXECUTE FUNCTION refuse()"
+        )
+        slow.release.set()
+    assert "The reply was not saved." in speaking.result().text
+    for response in (speaking.result(), api.client.post("/chat", json={"message": "Zanzibar"})):
+        assert response.status_code == 503 and "the disk is full" in response.text
+    assert get(api, "/health")["parts"]["disk"] == "full"
+    run("DROP FUNCTION refuse CASCADE")
+    post(api, "/chat", **asked)
+    assert transcript(api, "s") == [("user", "Are you there?"), ("assistant", model.default)]
+    assert api.settle()["status"] == "ok"
+
+
+def test_forgetting_says_when_there_is_no_room_to_wipe_the_files(postgres_url, make_api):
+    api = make_api({"LYRA_DATABASE_URL": postgres_url})
+    say(api, "I live in Zanzibar")
+    api.settle()
+    with api.app.store.write() as db:  # the rewrite begins by dropping the vector indexes
+        db.exec_driver_sql(
+            "CREATE INDEX vectors_hnsw_1 ON vectors (model); CREATE FUNCTION refuse() RETURNS "
+            "event_trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END'; "
+            "CREATE EVENT TRIGGER refusing ON sql_drop EXECUTE FUNCTION refuse()"
+        )
+    assert "once you free some space" in forget(api, "Zanzibar")["note"]
 
 
 def test_commands_say_so_and_leave_nothing_behind(disk, home, tmp_path):

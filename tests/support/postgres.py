@@ -23,10 +23,10 @@ class Postgres:
         return f"postgresql://postgres:{self._password}@127.0.0.1:{self.port}/{database}"
 
     @contextmanager
-    def database(self):
+    def database(self, options=""):
         """The URL of a new, empty database."""
         name = f"test_{secrets.token_hex(6)}"
-        self._execute(f"CREATE DATABASE {name}")
+        self._execute(f"CREATE DATABASE {name} {options}")
         try:
             yield self.url(name)
         finally:

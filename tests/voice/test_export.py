@@ -11,7 +11,7 @@ from lyra import cli
 from lyra.errors import InvalidInput
 from lyra.store import accounts
 from lyra.voice import files, replies
-from tests.support.calls import events, forget, get, post, say
+from tests.support.calls import events, forget, get, post, save, say
 from tests.support.model_server import Chunks, Cut
 
 ONE, TWO = "```py\nprint(6 * 7)\n```", "```sh\nls\n```"
@@ -134,6 +134,16 @@ def test_what_a_prompt_held_is_noted_by_id(api, model, talk):
     api.client.patch(f"/api/sessions/{told['session_id']}", json={"local_only": True})
     with api.app.store.read() as db:
         assert not replies.gather(db, api.app.owner, local_only=False).replies
+
+
+def test_a_summary_stands_for_the_talk_before_it_with_no_persona_too(make_api, model, talk):
+    api = make_api({"PERSONA_ENABLED": "false"})
+    chat = save(api, *(f"Remark {n} is about nothing much." for n in range(410)))["id"]
+    talk(api, "nice day", "Lovely.", session_id=chat)
+    assert "Remark" in model.requests[-1]["messages"][0]["content"]
+    with api.app.store.read() as db:
+        (reply,) = replies.gather(db, api.app.owner, local_only=False).replies
+    assert len(reply.seen.messages) == 412
 
 
 @pytest.mark.parametrize(

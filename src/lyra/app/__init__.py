@@ -15,7 +15,6 @@ from lyra.errors import DiskFull, StoreError
 from lyra.llm.embedded.supervisor import Supervise, Supervisor
 from lyra.settings import Role, Settings
 from lyra.settings.watching import Watch
-from lyra.store import accounts
 from lyra.store.accounts import Account
 from lyra.turn.unrecorded.talks import Talks
 from lyra.voice import warning
@@ -95,7 +94,7 @@ class App(Parts):
     def remove_account(self, account: Account) -> None:
         """With its files. Running servers drop what they have cached within moments. Blocking."""
         uploads = self.library.uploads_of(account)
-        accounts.remove(self.store, account)
+        self.forgetting.remove_account(account, self.owner)
         for path in uploads:
             with suppress(PermissionError):  # Windows, while it is read; a sweep takes it later
                 path.unlink(missing_ok=True)

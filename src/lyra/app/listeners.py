@@ -6,7 +6,7 @@ from lyra.agenda.cash.listener import CashListener
 from lyra.agenda.notebook import Notebook
 from lyra.agenda.parts import Agenda
 from lyra.custody import Forgetting
-from lyra.custody.listener import ForgetListener, off_the_record
+from lyra.custody.listener import ForgetListener
 from lyra.dream.dreamer import Dreamer
 from lyra.hearing import Heard, Listener
 from lyra.identity.modes import CASH, choices
@@ -28,11 +28,12 @@ def in_order(
     dreamer: Dreamer,
 ) -> Listening:
     reminders = agenda.listener
+    forget = ForgetListener(store, forgetting)
     modes = switching.ModeListener(store)
     cash = CashListener(store, notebook.ledgers, _at_table)
     listeners: dict[str, Listener] = {
         "dream": dreamer.listen,  # it only notes the time, also when code replies
-        "forget": ForgetListener(store, forgetting),  # no other may act on a request
+        "forget": forget,  # no other may act on a request
         "modes": modes.obey,
         "confirmations": Confirming(store, books),
         **notebook.commands,
@@ -43,7 +44,7 @@ def in_order(
         "facts": reader.listen,
     }
     unrecorded: dict[str, Listener] = {
-        "forget": off_the_record,
+        "forget": forget.off_the_record,
         "modes": modes.off_the_record,
         **notebook.off_the_record,
         "cash": cash.off_the_record,

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from sqlalchemy import Connection, bindparam, delete, select, update
 
 from lyra.custody.plan import Plan, among
-from lyra.language.text.clean import one_line
+from lyra.language.text.clean import bare, one_line
 from lyra.memory import forgotten, journal, sessions
 from lyra.memory.forgotten import Line
 from lyra.memory.journal import Entry
@@ -51,14 +51,14 @@ def drop_copies(db: Connection, account: Account, plan: Plan) -> None:
         db.execute(delete(summaries).where(summaries.c.account_id == account.id, these))
 
     # The profile is in a prompt's first message, and no trace points at it.
-    wordings = {_bare(fact.text)[:60] for fact in plan.statements.values()} - {""}
+    wordings = {bare(fact.text)[:60] for fact in plan.statements.values()} - {""}
     kept = select(turns.c.id, turns.c.session_id, turns.c.prompt).where(
         turns.c.account_id == account.id, turns.c.prompt.is_not(None)
     )
     stale = []
     for turn_id, session_id, prompt in db.execute(kept, execution_options={"yield_per": 100}):
         said = [message.get("content") or "" for message in prompt]
-        first = _bare(said[0]) if wordings and said else ""
+        first = bare(said[0]) if wordings and said else ""
         if session_id in touched or any(w in first for w in wordings) or plan.holds(said):
             stale.append(turn_id)
     for some in batches(stale):
@@ -129,7 +129,3 @@ def mend_sessions(db: Connection, account: Account, plan: Plan, spared: str | No
 
 def _titled_by(session: Session, entries: Sequence[Entry]) -> bool:
     return any(session.title == one_line(entry.content, TITLE_CHARS) for entry in entries)
-
-
-def _bare(text: str) -> str:
-    return "".join(filter(str.isalnum, text))

@@ -12,12 +12,12 @@ from lyra.clock import Clock
 from lyra.custody import erasing
 from lyra.custody.matching import Words
 from lyra.custody.plan import Plan, Planner, among
-from lyra.errors import InvalidInput, StoreError
+from lyra.errors import DiskFull, InvalidInput, StoreError
 from lyra.memory import forgotten, sessions
 from lyra.memory.facts import Facts
 from lyra.memory.facts.reader import MODEL_JOB, Reader
 from lyra.memory.summaries.cache import drop_near
-from lyra.store import Store, new_id, schema
+from lyra.store import Store, accounts, new_id, schema
 from lyra.store.accounts import Account
 from lyra.store.batches import batches
 from lyra.store.forgettable import Forgettable, Found
@@ -30,6 +30,8 @@ PURGE_JOB = "purge"
 BACKUPS = (
     "Backups are the exception: one made earlier still holds it, until you delete that backup."
 )
+BUSY = "The database is busy, so its files will be wiped in a moment."
+NO_ROOM = "The disk is full, so the database's files will be wiped only once you free some space."
 _TABLES = (
     *(schema.accounts, schema.tokens, schema.forgotten),  # nothing that was said
     *(schema.sessions, schema.messages, schema.unread, schema.summaries),
@@ -42,13 +44,12 @@ _TABLES = (
 @dataclass(frozen=True)
 class Report:
     found: Sequence[Found]
-    put_off: bool = False  # the files hold remains until a job has purged them
+    put_off: str = ""  # why the files hold remains until a job has purged them
     warning: str = ""  # a trained voice has seen some of it
 
     @property
     def note(self) -> str:
-        busy = "The database is busy, so its files will be wiped in a moment."
-        return " ".join(filter(None, (busy * self.put_off, BACKUPS, self.warning)))
+        return " ".join(filter(None, (self.put_off, BACKUPS, self.warning)))
 
 
 class Forgetting:
@@ -86,7 +87,7 @@ class Forgetting:
         with self._store.read() as db:
             return Planner(db, account, self._parts).sessions(ids).found
 
-    def report(self, account: Account, found: Sequence[Found], *, put_off: bool = False) -> Report:
+    def report(self, account: Account, found: Sequence[Found], *, put_off: str = "") -> Report:
         return Report(found, put_off, self._warn(account, {thing.id for thing in found}))
 
     def forget(
@@ -139,6 +140,13 @@ class Forgetting:
 
         self._run(account, work, thorough=False)
 
+    def remove_account(self, account: Account, owner: Account) -> None:
+        """With every row of theirs. A purge that is cut short becomes the owner's job."""
+        with self._store.write() as db:
+            owed = self._owe_purge(db, owner)
+            accounts.remove(db, account)
+        self._purge(owner, owed, thorough=True)
+
     async def purge_later(self, job: Job) -> None:
         """For a purge that a crash or a busy database cut short."""
         await asyncio.to_thread(self._store.purge, thorough=True)
@@ -153,14 +161,24 @@ class Forgetting:
     def _run(
         self, account: Account, work: Callable[[Connection, Planner], Plan], *, thorough: bool
     ) -> Report:
-        owed = new_id()
         with self._store.write() as db:
             self._facts.lock(db, account)  # which every write to the journal takes too
             self._store.engine.lock(db, "vectors")
             plan = work(db, Planner(db, account, self._parts))
             if not (plan.found or plan.facts or thorough):
                 return Report([])
-            self._jobs.add(db, account.id, PURGE_JOB, owed, self._clock() + timedelta(minutes=1))
+            owed = self._owe_purge(db, account)
+        put_off = self._purge(account, owed, thorough=thorough)
+        return self.report(account, plan.found, put_off=put_off)
+
+    def _owe_purge(self, db: Connection, account: Account) -> str:
+        """Gives the key of the job that purges unless `_purge` gets through."""
+        owed = new_id()
+        self._jobs.add(db, account.id, PURGE_JOB, owed, self._clock() + timedelta(minutes=1))
+        return owed
+
+    def _purge(self, account: Account, owed: str, *, thorough: bool) -> str:
+        """Gives the reason if it is left to the job."""
         try:
             self._store.purge(thorough=thorough)
             self._index_again(account.id)
@@ -168,8 +186,8 @@ class Forgetting:
                 db.execute(delete(jobs).where(jobs.c.kind == PURGE_JOB, jobs.c.key == owed))
         except StoreError as error:
             log.warning("Purging is put off: %s", error)
-            return self.report(account, plan.found, put_off=True)
-        return self.report(account, plan.found)
+            return NO_ROOM if isinstance(error, DiskFull) else BUSY
+        return ""
 
     def _erase(
         self,

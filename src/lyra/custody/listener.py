@@ -1,5 +1,7 @@
 """Forgetting in chat: a request gets a preview, and a yes in the next message carries it out."""
 
+from collections.abc import Sequence
+
 from sqlalchemy import select
 
 from lyra.custody import asking
@@ -13,6 +15,7 @@ from lyra.language.text.clean import one_line
 from lyra.memory import forgotten, journal
 from lyra.memory.sessions import TITLE_CHARS
 from lyra.store import Store
+from lyra.store.forgettable import Found
 from lyra.store.schema import marks
 
 PREVIEWED = "previewed"  # a mark on the request, which holds the words itself
@@ -32,21 +35,27 @@ class ForgetListener:
         try:
             if waiting and answers.agrees(heard.text):
                 return self._forget(heard, waiting)
-            if words := asking.topic(heard.text) or self._known_thing(heard):
-                return self._preview(heard, words)
+            outright = asking.topic(heard.text)
+            if words := outright or asking.thing(heard.text):
+                found = self._forgetting.preview(heard.account, words, [heard.message_id])
+                if outright or _is_knowledge(found):
+                    return self._preview(heard, words, found)
         except LyraError as error:  # left to the model, she would say that it is done
             return Outcome(f"{CANCELLED} {error}")
         if not waiting:
             return None
         return Outcome(CANCELLED) if answers.declines(heard.text) else Outcome(aside=CANCELLED)
 
-    def _known_thing(self, heard: Heard) -> str | None:
-        """ "Forget the dentist" drops an errand, and "forget the allotment" what she knows."""
-        if not (words := asking.thing(heard.text)):
-            return None
-        found = self._forgetting.preview(heard.account, words, [heard.message_id])
-        kinds = {thing.kind for thing in found}
-        return words if "fact" in kinds and not kinds & {"reminder", "task"} else None
+    def off_the_record(self, heard: Heard) -> Outcome | None:
+        """A preview needs a stored request. Left to the model, she would say that it is done."""
+        if not asking.topic(heard.text):
+            thing = asking.thing(heard.text)
+            if not (thing and self._forgetting.preview(heard.account, thing)):
+                return None
+        return Outcome(
+            f"{CANCELLED} This chat is off the record, so it stores nothing and changes nothing. "
+            "To remove what I kept earlier, ask in another chat."
+        )
 
     def _waiting(self, heard: Heard) -> str | None:
         """The words that were previewed for the message just before."""
@@ -59,9 +68,8 @@ class ForgetListener:
             shown = select(marks.c.ref).where(marks.c.ref == last.id, marks.c.mark == PREVIEWED)
             return words if db.scalar(shown) else None
 
-    def _preview(self, heard: Heard, words: str) -> Outcome:
+    def _preview(self, heard: Heard, words: str, found: Sequence[Found]) -> Outcome:
         account = heard.account
-        found = self._forgetting.preview(account, words, [heard.message_id])
         own = {("message", heard.message_id, heard.text)}
         own.add(("title", heard.session_id, one_line(heard.text, TITLE_CHARS)))
         if others := [thing for thing in found if thing not in own]:
@@ -91,14 +99,10 @@ class ForgetListener:
         return Outcome(f"Forgotten: {tally(report.found)}. {report.note}")
 
 
-def off_the_record(heard: Heard) -> Outcome | None:
-    """A preview needs a stored request. Left to the model, she would say that it is done."""
-    if not asking.topic(heard.text):
-        return None
-    return Outcome(
-        f"{CANCELLED} This chat is off the record, so it stores nothing and changes nothing. "
-        "To remove what I kept earlier, ask in another chat."
-    )
+def _is_knowledge(found: Sequence[Found]) -> bool:
+    """ "Forget the dentist" drops an errand, and "forget the allotment" what she knows."""
+    kinds = {thing.kind for thing in found}
+    return "fact" in kinds and not kinds & {"reminder", "task"}
 
 
 def _narrowing(words: str) -> str:

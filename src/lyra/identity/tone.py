@@ -27,12 +27,12 @@ def sentence(levels: Levels, moment: Moment) -> str:
 def verbosity(levels: Levels, moment: Moment) -> float:
     off = _from_rest(levels)
     own = 1.3 * off["energy"] + 1.2 * off["curiosity"] - 0.8 * off["order"]
-    ceiling = -0.5 if moment.urgency >= 0.5 else 0.0 if _is_grave(moment) else 1.0
+    ceiling = -0.5 if moment.hurried else 0.0 if _is_grave(moment) else 1.0
     return round(max(-1.0, min(ceiling, own)), 2)
 
 
 def _is_grave(moment: Moment) -> bool:
-    return moment.distress or moment.sentiment < -0.25 or max(moment.tilt, moment.urgency) >= 0.5
+    return moment.distress or moment.low or moment.tilted or moment.hurried
 
 
 def _from_rest(levels: Levels) -> Levels:

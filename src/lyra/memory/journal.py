@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, Select, and_, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Select, and_, delete, func, insert, select, update
 
 from lyra.clock import localize
 from lyra.language.kinds.questions import asks_about_own_life
@@ -15,6 +15,7 @@ from lyra.memory.sessions import Session
 from lyra.slicing import sliced
 from lyra.store import Store, new_id
 from lyra.store.accounts import Account
+from lyra.store.batches import batches
 from lyra.store.index import items
 from lyra.store.index.items import Item
 from lyra.store.schema import messages, unread
@@ -37,6 +38,7 @@ class NewMessage:
     origin: str = "live"
     cut: bool = False
     local_only: bool = False
+    by_code: int = 0  # characters at its end, never indexed: lists and nudges go stale
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,6 +100,23 @@ def first(db: Connection, account: Account, session_id: str) -> Entry | None:
     return next(iter(read(db, query)), None)
 
 
+def by_code_in(db: Connection, account: Account, talk: Sequence[tuple[str, str]]) -> list[int]:
+    """For each (role, text), its `by_code` if it is a copy of a stored reply."""
+    keys = [digest(account, role, text) if role == "assistant" else b"" for role, text in talk]
+    stored = select(messages.c.digest, func.length(messages.c.content) - messages.c.by_code).where(
+        messages.c.account_id == account.id, messages.c.by_code > 0
+    )
+    own = {
+        key: length
+        for some in batches(set(keys) - {b""})
+        for key, length in db.execute(stored.where(messages.c.digest.in_(some)))
+    }
+    return [
+        max(0, len(text) - own[key]) if key in own else 0
+        for key, (_, text) in zip(keys, talk, strict=True)
+    ]
+
+
 IsPrivate = Callable[[Connection, Account, str, str, datetime], bool]  # session, text and time
 
 
@@ -119,27 +138,15 @@ class Journal:
         self._jobs = jobs
 
     def append(
-        self,
-        db: Connection,
-        account: Account,
-        session_id: str,
-        new: Sequence[NewMessage],
-        *,
-        by_code: int = 0,
+        self, db: Connection, account: Account, session_id: str, new: Sequence[NewMessage]
     ) -> list[Entry]:
-        """Add to the end of the active branch. The session is made if it is new.
-
-        The last `by_code` characters are not indexed: lists and nudges go stale, and only repeat.
-        """
+        """Add to the end of the active branch. The session is made if it is new."""
         self.lock(db, account, session_id)
         session = sessions.touch(db, account, session_id, [(m.role, m.content, m.at) for m in new])
         before = next(iter(branch(db, account, session_id, last=1)), None)
         added = self._sealed(db, account, _chained(session_id, new, before))
         _insert(db, account, added)
-        own = [*added]
-        if by_code:
-            own[-1] = replace(own[-1], content=own[-1].content[:-by_code])
-        self._index(db, account, added, _items(own, before, session.local_only))
+        self._index(db, account, added, _items(added, before, session.local_only))
         return added
 
     def add_drafts(self, db: Connection, account: Account, drafts: Sequence[Draft]) -> None:
@@ -247,7 +254,8 @@ def _insert(db: Connection, account: Account, entries: Sequence[Entry]) -> None:
 def _items(entries: Iterable[Entry], before: Entry | None, local_only: bool) -> list[Item]:
     found = []
     for entry in entries:
-        if entry.role in SPOKEN and entry.content:
+        own = entry.content[: len(entry.content) - entry.by_code]
+        if entry.role in SPOKEN and own:
             marks = Trait(0)
             if entry.role == "assistant":
                 echo = before and asks_about_own_life(before.content)
@@ -255,7 +263,7 @@ def _items(entries: Iterable[Entry], before: Entry | None, local_only: bool) -> 
             found += sliced(
                 "message",
                 entry.id,
-                entry.content,
+                own,
                 localize(entry.at, entry.tz),
                 marks,
                 message_id=entry.id,

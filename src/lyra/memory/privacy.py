@@ -22,7 +22,10 @@ from lyra.store.schema import (
 
 
 def set_local_only(db: Connection, account: Account, session_id: str, local_only: bool) -> None:
-    """Turning it on also covers replies elsewhere that have drawn on the session."""
+    """Turning it on also covers replies elsewhere that have drawn on the session.
+
+    The caller holds the journal's lock, or a message being stored could miss the mark.
+    """
     this = and_(sessions.c.account_id == account.id, sessions.c.id == session_id)
     db.execute(update(sessions).where(this).values(local_only=local_only))
     _follow(db, account, {session_id}, spread=local_only)
@@ -53,9 +56,10 @@ def _follow(db: Connection, account: Account, touched: set[str], *, spread: bool
         drawing = db.execute(
             select(turns.c.session_id, func.min(turns.c.at))
             .join(turn_memories, turn_memories.c.turn_id == turns.c.id)
-            .join(items, items.c.ref == turn_memories.c.ref)
-            .join(messages, messages.c.id == items.c.message_id)
-            .where(mine, LOCAL, messages.c.session_id != turns.c.session_id)
+            .outerjoin(items, items.c.ref == turn_memories.c.ref)  # one edited away has none
+            .join(messages, messages.c.id == func.coalesce(items.c.message_id, turn_memories.c.ref))
+            .where(turns.c.account_id == account.id)
+            .where(LOCAL, messages.c.session_id != turns.c.session_id)
             .group_by(turns.c.session_id)
         ).all()
         on_notes = db.execute(

@@ -90,8 +90,8 @@ def is_aside(messages: Sequence[ClientMessage]) -> bool:
 def turn_request(messages: Sequence[ClientMessage], session_id: str | None) -> TurnRequest:
     instructions: list[str] = []
     talk: list[Said] = []
-    # A client sends notices back as if she had said them.
-    notice = render("no_reply", cause="\0").partition("\0")[0]
+    # A client sends notices back as if she had said them. Receipts may stand before one.
+    notice = "\n\n" + render("no_reply", cause="\0").partition("\0")[0]
     for given in messages:
         message = given.message()
         if message.role == "system":
@@ -101,7 +101,7 @@ def turn_request(messages: Sequence[ClientMessage], session_id: str | None) -> T
                 talk[-1] = replace(talk[-1], tool_rounds=(*talk[-1].tool_rounds, message))
         elif message.role == "user":
             talk.append(_from_user(message, given.name))
-        elif message.content.strip() and not message.content.startswith(notice):
+        elif message.content.strip() and notice not in f"\n\n{message.content}":
             talk.append(Said("assistant", message.content, given.name))
 
     unfinished = talk.pop().content if talk and talk[-1].role == "assistant" else ""

@@ -59,13 +59,11 @@ def named(store: Store, name: str) -> Account:
     raise NotFound(f"No account has that name. There are: {', '.join(a.name for a in known)}.")
 
 
-def remove(store: Store, account: Account) -> None:
+def remove(db: Connection, account: Account) -> None:
     """With every row of theirs."""
     if account.owner:
         raise Conflict("The owner's account cannot be removed.")
-    with store.write() as db:
-        db.execute(delete(accounts).where(accounts.c.id == account.id))
-    store.purge(thorough=True)
+    db.execute(delete(accounts).where(accounts.c.id == account.id))
 
 
 def count(db: Connection) -> int:

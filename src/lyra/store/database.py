@@ -95,6 +95,7 @@ class Store:
             ours = isinstance(error, DBAPIError) and not (
                 isinstance(error, OperationalError)
                 or type(error) is DatabaseError
+                or out_of_room(error)
                 or "permission denied" in str(error.orig)
             )
             if ours:

@@ -5,7 +5,7 @@ from lyra.llm.protocol import Text
 from lyra.turn.context import TurnContext
 from lyra.turn.prompts import render
 
-HURT = -0.75
+ANGUISH = -0.75  # of sentiment; a merely low mood still hears of its errands
 _POINTS_TO_HELP = cue(r"988|116 ?123|findahelpline\.com")
 
 
@@ -18,7 +18,7 @@ def add_asides(turn: TurnContext) -> None:
         lines.append(" ".join(f"[{news}]" for news in noticed.news))
     # Errands wait while someone is hurting.
     hurting = turn.moment.distress or (
-        turn.moment.kind == "emotional" and turn.moment.sentiment < HURT
+        turn.moment.kind == "emotional" and turn.moment.sentiment < ANGUISH
     )
     outcomes = [o for o in noticed.outcomes if not (hurting and o.given)]
     lines += [outcome.aside for outcome in outcomes]

@@ -31,4 +31,4 @@ def take_mode(turn: TurnContext) -> Mode:
 
 def _sign(turn: TurnContext) -> str | None:
     noticed = next((outcome.caution for outcome in turn.noticed.outcomes if outcome.caution), None)
-    return noticed or ("That sounds like tilt." if turn.moment.tilt >= 0.5 else None)
+    return noticed or ("That sounds like tilt." if turn.moment.tilted else None)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from difflib import SequenceMatcher
+from functools import partial
 from itertools import groupby
 
 from sqlalchemy import Connection
@@ -88,9 +89,11 @@ def open_turn(
         # With no id for the chat, a regeneration cannot be told from the same words typed anew.
         copies[-1] &= request.earlier is not None and not request.session_id
         copies[-1] |= was_local
+        by_code = journal.by_code_in(db, account, pairs[known:])
+        said = partial(NewMessage, at=now, tz=tz)
         new = [
-            NewMessage(role=s.role, content=s.content, name=s.name, at=now, tz=tz, local_only=local)
-            for s, local in zip(talk[known:], copies, strict=True)
+            said(role=s.role, content=s.content, name=s.name, local_only=local, by_code=added)
+            for s, local, added in zip(talk[known:], copies, by_code, strict=True)
         ]
         log.append(db, account, session_id, new)
     session = sessions.get(db, account, session_id)

@@ -19,6 +19,8 @@ from lyra.turn.answer import Answer
 from lyra.turn.context import Emit
 from lyra.turn.opening import local_copies
 from lyra.turn.prompting.fitting import fit_plain
+from lyra.turn.request import Said
+from lyra.turn.unrecorded import holds_local
 
 
 class Plain:
@@ -55,8 +57,9 @@ class Plain:
             session_id = session_id and forgotten.session_for(db, account, session_id)
             session = sessions.find(db, account, session_id) if session_id else None
             local = bool(session and session.local_only)
-            talk = [(m.role, m.content) for m in prompt.messages]
-            local = local or any(local_copies(db, account, talk + _quoted_lines(prompt)))
+            talk = [(m.role, m.content) for m in prompt.messages] + _quoted_lines(prompt)
+            local = local or any(local_copies(db, account, talk))
+            local = local or holds_local(db, account, session_id, [Said(*line) for line in talk])
             prompt = _without_forgotten(db, account, prompt)
         return replace(
             prompt,

@@ -7,6 +7,7 @@ from datetime import timedelta
 from sqlalchemy import Connection
 
 from lyra.clock import Clock, localize
+from lyra.errors import StoreError
 from lyra.identity.modes import catalog, choices
 from lyra.llm.protocol import Finish, Text
 from lyra.memory import branches, forgotten, journal, sessions
@@ -22,7 +23,13 @@ from lyra.turn.context import Emit, Services, Started, TurnContext
 from lyra.turn.opening import find_session, open_turn
 from lyra.turn.request import TurnRequest, checked_message
 from lyra.turn.sequence import run_parts, trace_of
-from lyra.turn.stale import count_messages, drew_on_forgotten, sources_of, without_forgotten
+from lyra.turn.stale import (
+    count_messages,
+    drew_on_forgotten,
+    made_local_since,
+    sources_of,
+    without_forgotten,
+)
 from lyra.turn.unrecorded import Unrecorded
 from lyra.turn.unrecorded.talks import Held, Talks
 
@@ -163,7 +170,7 @@ class Runner:
         )
 
     def _end(self, turn: TurnContext) -> None:
-        account, answer, now = turn.account, turn.answer, self._clock()
+        account, answer = turn.account, turn.answer
         made_from = (turn.noticed.local_only, turn.draft and turn.draft.local_only)
         local_only = any((*made_from, turn.composed and turn.composed.from_local_only))
         if turn.request.off_the_record:
@@ -177,6 +184,15 @@ class Runner:
                 resends=turn.request.earlier is not None,
             )
             return
+        try:
+            self._keep(turn, local_only=local_only)
+        except StoreError as error:
+            if not answer.text:
+                raise
+            raise type(error)(f"The reply was not saved. {error}") from error
+
+    def _keep(self, turn: TurnContext, *, local_only: bool) -> None:
+        account, answer, now = turn.account, turn.answer, self._clock()
         with self._store.write() as db:
             self._journal.lock(db, account, turn.message.session_id)
             if (message := journal.find(db, account, turn.message.id)) is None:
@@ -201,12 +217,10 @@ class Runner:
                     at=now,
                     tz=turn.message.tz,
                     cut=answer.cut,
-                    local_only=local_only,
+                    local_only=local_only or made_local_since(db, turn),
+                    by_code=len(answer.text) if turn.noticed.reply else answer.added,
                 )
-                by_code = len(answer.text) if turn.noticed.reply else answer.added
-                [stored] = self._journal.append(
-                    db, account, message.session_id, [reply], by_code=by_code
-                )
+                [stored] = self._journal.append(db, account, message.session_id, [reply])
                 reply_id = stored.id
             record = traces.TurnRecord(
                 id=turn.id,

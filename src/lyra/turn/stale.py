@@ -1,4 +1,4 @@
-"""Keeping forgotten words from coming back by way of a turn."""
+"""Keeping words that were forgotten or made local only from coming back by way of a turn."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,7 +9,7 @@ from lyra.errors import InvalidInput
 from lyra.memory import forgotten
 from lyra.memory.forgotten import Line
 from lyra.store.accounts import Account
-from lyra.store.schema import messages, metadata
+from lyra.store.schema import items, messages, metadata
 from lyra.turn.context import TurnContext
 from lyra.turn.request import TurnRequest
 
@@ -50,6 +50,14 @@ def drew_on_forgotten(db: Connection, turn: TurnContext) -> bool:
     return any_gone(db, sources_of(turn))
 
 
+def made_local_since(db: Connection, turn: TurnContext) -> bool:
+    """Whether something from another chat that the model was shown became so while it spoke."""
+    elsewhere = [m.item for m in turn.used if m.item.session_id != turn.message.session_id]
+    refs = [item.ref for item in elsewhere] + [f.id for f in turn.profile if not f.local_only]
+    local = select(items.c.id).where(items.c.ref.in_(refs), items.c.local_only)
+    return bool(refs) and db.scalar(local.limit(1)) is not None
+
+
 def sources_of(turn: TurnContext) -> Sources:
     sources = [
         ("messages", {"id": memory.item.ref})
@@ -59,6 +67,7 @@ def sources_of(turn: TurnContext) -> Sources:
     ]
     sources += [("statements", {"fact_id": f.id, "text": f.text}) for f in turn.profile]
     sources += [("thoughts", {"id": musing.id}) for musing in turn.musings]
+    sources += [("messages", {"id": id_}) for o in turn.noticed.outcomes for id_ in o.sources]
     return sources
 
 

@@ -18,5 +18,7 @@ def voiced(turn: TurnContext) -> dict[str, Any] | None:
     given = [b.strip() for b in verbatim.blocks(answer.text[: len(answer.text) - answer.added])]
     return {
         "added": answer.added,
+        # A summary retells earlier talk, and so may a draft, whose prompt is not kept.
+        "retold": bool(turn.composed.summary or turn.draft),
         "stand_ins": [drafted.index(block) + 1 if block in drafted else 0 for block in given],
     }

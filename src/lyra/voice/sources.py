@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, select
 
+from lyra.language.text.clean import bare
 from lyra.store.accounts import Account
 from lyra.store.locality import LOCAL, LOCAL_NOTE, LOCAL_STATEMENT
 from lyra.store.schema import items, messages, notes, statements, thought_sources, turn_memories
@@ -18,7 +19,7 @@ class Sources:
         self._db, self._mine = db, {"account_id": account.id}
         stated = select(statements.c.fact_id, statements.c.message_id, statements.c.text)
         self._stated = [
-            (fact, message, _bare(text)[:OPENING])
+            (fact, message, bare(text)[:OPENING])
             for fact, message, text in db.execute(stated.filter_by(**self._mine))
         ]
         cited = select(thought_sources.c.thought_id, thought_sources.c.message_id)
@@ -35,16 +36,16 @@ class Sources:
         }
 
     def of(self, turn: Row[Any]) -> Seen:
-        """Errs towards too much: a summary stands for all of the talk before it."""
-        shown = _bare(" ".join(message["content"] for message in turn.prompt))
-        summarised = sum(message["role"] == "system" for message in turn.prompt[1:]) > 1
+        """Errs towards too much: a summary or a draft stands for all of the talk before it."""
+        shown = bare(" ".join(message["content"] for message in turn.prompt))
+        retold = turn.trace["voiced"].get("retold", True)
         earlier = self._db.execute(
             select(messages.c.id, messages.c.content)
             .filter_by(**self._mine, session_id=turn.session_id)
             .where(messages.c.position < turn.position)
         )
         said = {turn.message_id, turn.reply_id}
-        said |= {id_ for id_, text in earlier if summarised or _bare(text[:400])[:OPENING] in shown}
+        said |= {id_ for id_, text in earlier if retold or bare(text[:400])[:OPENING] in shown}
         used = select(turn_memories.c.ref).where(turn_memories.c.turn_id == turn.id)
         recalled = frozenset(self._db.scalars(used))
         said |= {*self._db.scalars(select(items.c.message_id).where(items.c.ref.in_(used)))}
@@ -58,7 +59,3 @@ class Sources:
     def is_local(self, seen: Seen) -> bool:
         """As things stand now, since a chat can be made local only afterwards."""
         return not self._local.isdisjoint(seen.ids)
-
-
-def _bare(text: str) -> str:
-    return "".join(filter(str.isalnum, text))

@@ -25,3 +25,8 @@ def one_line(text: str, limit: int) -> str:
 def json_in(reply: str) -> str:
     """The object in a model's reply. Some put a fence or a sentence around it."""
     return reply[reply.find("{") : reply.rfind("}") + 1]
+
+
+def bare(text: str) -> str:
+    """Its letters and digits, by which it is known however a prompt has quoted it."""
+    return "".join(filter(str.isalnum, text))

@@ -28,7 +28,8 @@ _SQLITE_NO_ROOM = (
     "SQLITE_IOERR_SHMSIZE",
     "SQLITE_IOERR_SHMOPEN",
 )
-_POSTGRES_NO_ROOM = "53100"
+# The second is "read only", which a hosted PostgreSQL turns when its disk is nearly full.
+_POSTGRES_NO_ROOM = ("53100", "25006")
 
 
 def out_of_room(error: BaseException) -> bool:
@@ -36,7 +37,7 @@ def out_of_room(error: BaseException) -> bool:
     return (
         getattr(cause, "errno", None) in NO_ROOM
         or getattr(cause, "sqlite_errorname", None) in _SQLITE_NO_ROOM
-        or getattr(cause, "sqlstate", None) == _POSTGRES_NO_ROOM
+        or getattr(cause, "sqlstate", None) in _POSTGRES_NO_ROOM
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, insert, literal, select, update
 
 from lyra.store.database import Store
 from lyra.store.index.items import COLUMNS, WAITING, Item
@@ -44,7 +44,9 @@ def unembedded(db: Connection, account_id: int, model: str, limit: int) -> list[
             waiting += [Item(*row) for row in rows]
     if waiting:
         return waiting
-    low, high = sorted((model, WITHHELD + model))
+    low, high = model, WITHHELD + model
+    if db.scalar(select(literal(low) > literal(high))):  # its collation is not Python's
+        low, high = high, low
     asked = {"account": account_id, "low": low, "high": high, "most": limit}
     for stale in _STALE:
         if found := [Item(*row) for row in db.execute(stale, asked)]:

@@ -61,6 +61,7 @@ messages = Table(
     Column("origin", Text, nullable=False),  # live or imported
     Column("cut", Boolean, nullable=False),  # a reply that broke off
     Column("local_only", Boolean, nullable=False),  # made from something that is
+    Column("by_code", Integer, nullable=False, server_default=text("0")),  # characters at its end
     in_session(),
     Index("messages_by_position", "account_id", "session_id", "position"),
     Index("messages_by_digest", "account_id", "digest"),

@@ -8,7 +8,7 @@ from lyra.language.moments import Moment
 from lyra.turn.thought import Intent, Path, Register
 
 CONSIDERED, DEEP = 0.3, 0.75  # of difficulty
-HURT, JOY = -0.25, 0.35  # of sentiment
+JOY = 0.35  # of sentiment
 MARKED = 0.3  # verbosity beyond this, either way, is put into words
 _LEANINGS: Mapping[str, Mapping[Register, float]] = {
     "casual": {"warm": 0.3, "dry": 0.25, "hype": 0.1},
@@ -21,15 +21,15 @@ _LEANINGS: Mapping[str, Mapping[Register, float]] = {
 
 def is_hurting(moment: Moment) -> bool:
     serious = moment.kind in ("emotional", "existential")
-    return moment.distress or (serious and moment.sentiment < HURT)
+    return moment.distress or (serious and moment.low)
 
 
 def registers(moment: Moment) -> dict[Register, float]:
     """Those that suit the moment, each with how well. Nobody in pain gets a flippant one."""
     if moment.distress:
         return {"tender": 1.0, "warm": 0.0}
-    if is_hurting(moment) or moment.tilt >= 0.5:
-        tilted = moment.tilt >= 0.5
+    if is_hurting(moment) or moment.tilted:
+        tilted = moment.tilted
         return {"tender": 0.1 if tilted else 0.4, "warm": 0.2, "coach": 0.4 if tilted else 0.0}
     found: dict[Register, float] = {
         "warm": 0.0,
@@ -48,7 +48,7 @@ def situation(moment: Moment) -> str:
     """The kind of moment that a rating teaches about. A taste for banter says nothing of grief."""
     if moment.distress:
         return "distress"
-    return "tilted" if moment.tilt >= 0.5 else "hurting" if is_hurting(moment) else moment.kind
+    return "tilted" if moment.tilted else "hurting" if is_hurting(moment) else moment.kind
 
 
 def register_for(moment: Moment, weights: Weights) -> Register:
@@ -58,7 +58,7 @@ def register_for(moment: Moment, weights: Weights) -> Register:
 
 def verbosity_for(moment: Moment, own: float, weights: Weights) -> float:
     """A taste for long replies gives way to pain and hurry."""
-    grave = is_hurting(moment) or max(moment.tilt, moment.urgency) >= 0.5
+    grave = is_hurting(moment) or moment.tilted or moment.hurried
     return own + (min(weights.verbosity, 0.0) if grave else weights.verbosity)
 
 
@@ -69,24 +69,24 @@ def length(verbosity: float) -> int:
 def intent_for(moment: Moment, text: str, *, acted: bool, watch_tilt: bool) -> Intent:
     if moment.distress:
         return "console"
-    if moment.tilt >= 0.5 and watch_tilt:
+    if moment.tilted and watch_tilt:
         return "push_back"
     if is_hurting(moment):
         return "console"
-    if acted or moment.urgency >= 0.5 or needs_a_tool(text):
+    if acted or moment.hurried or needs_a_tool(text):
         return "act"
     return "teach" if moment.kind == "strategic" else "riff"
 
 
 def path_for(moment: Moment, text: str, *, acted: bool, depth: float = 0.0) -> Path:
     """Someone in distress, on tilt or in a hurry is answered at once."""
-    if moment.distress or moment.tilt >= 0.5:
+    if moment.distress or moment.tilted:
         return "fast"
     if asks_for_thought(text):
         return "deep"
     if needs_a_tool(text) and not acted:
         return "considered"
-    if moment.kind != "strategic" or moment.urgency >= 0.5:
+    if moment.kind != "strategic" or moment.hurried:
         return "fast"
     hard = difficulty(text) + depth
     return "deep" if hard >= DEEP else "considered" if hard >= CONSIDERED else "fast"

@@ -68,6 +68,17 @@ def is_off(db: Connection, account: Account, session_id: str) -> bool:
     return bool(forgotten.known(db, account, [_mark(account, session_id)]))
 
 
+def holds_local(
+    db: Connection, account: Account, session_id: str | None, talk: Sequence[Said]
+) -> bool:
+    """Whether this is, or quotes, a chat off the record with something local only in it."""
+    sent = exchanges(talk)
+    marks = [_exchange_mark(account, kind, e) for kind in (_LOCAL, _REPLY_LOCAL) for e in sent]
+    if session_id:
+        marks.append(_local_mark(account, session_id))
+    return bool(forgotten.known(db, account, marks))
+
+
 class Unrecorded:
     def __init__(self, store: Store, talks: Talks) -> None:
         self._store = store

@@ -134,6 +134,7 @@ def get_session(session_id: str, lyra: Lyra, account: Who) -> WholeSession:
 @router.patch("/{session_id:path}")
 def change_session(session_id: str, body: Change, lyra: Lyra, account: Who) -> Summary:
     with lyra.store.write() as db:
+        lyra.journal.lock(db, account, session_id)
         if body.title is not None:
             sessions.rename(db, account, session_id, body.title)
         if body.local_only is not None:
