@@ -112,6 +112,16 @@ async def test_a_model_that_ollama_forwards_counts_as_a_cloud(stand_in, make_lyr
     assert "My secret." not in json.dumps(server.requests)
 
 
+async def test_an_embedder_that_ollama_forwards_is_not_taken_for_a_local_one(stand_in):
+    facts = {"remote_host": "https://example.com"}
+    local, cloud = (stand_in("ollama", facts=facts, local=local) for local in (True, False))
+    for server in (local, cloud):
+        server.routes["/api/embed"] = Status(200, {"embeddings": [[1, 2]]})
+    with pytest.raises(BackendError, match="LLM_X_LOCAL=false"):
+        await local.backend.embed("e", ["My secret."])
+    assert await cloud.backend.embed("e", ["Hello."]) == [[1, 2]]
+
+
 async def test_llamacpp_tool_calls_and_thinking(stand_in):
     server = stand_in("llamacpp")
     events = await run(server, Calls(("look", {"for": "Ada"})), tools=TOOLS, tool_choice="look")

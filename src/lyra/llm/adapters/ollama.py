@@ -31,6 +31,8 @@ MAX_LOADED_CONTEXT = 32_768
 
 
 class Ollama(Adapter):
+    _embeds_here: str | None = None  # a model that has been found not to be forwarded
+
     def _route(self, name: str) -> str:
         return f"{self.address.root.removesuffix('/api')}/api/{name}"
 
@@ -143,10 +145,22 @@ class Ollama(Adapter):
 
     async def embed(self, model: str | None, texts: Sequence[str]) -> list[list[float]]:
         model = model or (await self._find())[0]
+        if self.settings.local and model != self._embeds_here:
+            await self._refuse_if_forwarded(model)
         body = {"model": model, "input": [words or " " for words in texts]}
         with _pull_advice(model):
             reply = await self.http.fetch(self._route("embed"), body, EMBED_SECONDS)
         return vectors(reply["embeddings"], len(texts))
+
+    async def _refuse_if_forwarded(self, model: str) -> None:
+        """A local embedder is given everything, also what is local only."""
+        shown = await self.http.ask(self._route("show"), {"model": model})
+        if dig(shown, "remote_host"):
+            raise BackendError(
+                f"Ollama passes {model} on to a cloud. To embed with it anyway, "
+                f"set LLM_{self.settings.name}_LOCAL=false."
+            )
+        self._embeds_here = model if shown else None
 
 
 def _systems(template: str, modelfile: str) -> Systems:
