@@ -84,7 +84,8 @@ class Parts:
         )
         self.agenda = Agenda(self.store, self.jobs, settings, self.minilm.at_hand, self.now, clock)
         self.notebook = Notebook(self.store, self.jobs, privacy.seal, self.minilm.at_hand, clock)
-        self.books = Books(self.agenda, self.notebook, self.reader)
+        voice_warning = partial(warning.about, settings.home)
+        self.books = Books(self.agenda, self.notebook, self.reader, voice_warning)
         self.undoing = Undoing(
             {
                 reader.RECEIPT: self.reader.undo,
@@ -115,7 +116,7 @@ class Parts:
                 ForgettableLibrary(self.store),
                 ForgettableModes(),
             ],
-            partial(warning.about, settings.home),
+            voice_warning,
         )
         self.nightly = nightly.Nightly(self.store, self.jobs, self.owner, settings, clock)
         importer = Importer(self.store, self.jobs, self.journal, self.facts, self.reader, clock)

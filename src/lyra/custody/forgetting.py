@@ -106,14 +106,14 @@ class Forgetting:
 
         return self._run(account, work, thorough=True)
 
-    def delete_session(self, account: Account, session_id: str) -> None:
+    def delete_session(self, account: Account, session_id: str) -> Report:
         """With all that was made from it. Raises `NotFound`."""
 
         def work(db: Connection, planner: Planner) -> Plan:
             sessions.get(db, account, session_id)
             return self._erase(db, account, planner.sessions([session_id]))
 
-        self._run(account, work, thorough=False)
+        return self._run(account, work, thorough=False)
 
     def discard_sessions(self, account: Account, ids: Collection[str]) -> None:
         """As if they had never been here, so that they may be imported again."""
@@ -123,7 +123,7 @@ class Forgetting:
 
         self._run(account, work, thorough=False)
 
-    def delete_facts(self, account: Account, ids: Collection[str], *, mute: bool = True) -> None:
+    def delete_facts(self, account: Account, ids: Collection[str], *, mute: bool = True) -> Report:
         """The journal keeps the messages that said them. Unknown ids are passed over."""
 
         def work(db: Connection, planner: Planner) -> Plan:
@@ -138,7 +138,7 @@ class Forgetting:
                 db.execute(self._store.engine.insert_if_new(marks), muted)
             return self._erase(db, account, plan)
 
-        self._run(account, work, thorough=False)
+        return self._run(account, work, thorough=False)
 
     def remove_account(self, account: Account, owner: Account) -> None:
         """With every row of theirs. A purge that is cut short becomes the owner's job."""

@@ -72,7 +72,9 @@ def _read(use: Use, given: Read) -> Saying:
 
 def _delete(use: Use, given: Delete) -> Proposal:
     note = _called(use, given.title)
-    question = _about(f"Delete the note “{note.title}” and its revisions, for good?", note)
+    warning = use.books.voice_warning(use.heard.account, [note.id])
+    asked = f"{warning} Delete the note “{note.title}” and its revisions, for good?"
+    question = _about(asked.lstrip(), note)
     return Proposal(question, {"kind": "note", "id": note.id, "revision": note.revision})
 
 

@@ -1,7 +1,7 @@
 """What a tool is, what it is given and what it gives."""
 
 import json
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -22,6 +22,7 @@ from lyra.llm.protocol import Tool
 from lyra.memory.facts.reader import Reader
 from lyra.memory.marks import silenced
 from lyra.memory.recall import Memory
+from lyra.store.accounts import Account
 
 if TYPE_CHECKING:
     from lyra.turn.context import TurnContext
@@ -76,6 +77,7 @@ class Books:
     agenda: Agenda
     notebook: Notebook
     reader: Reader
+    voice_warning: Callable[[Account, Collection[str]], str]  # empty unless one has seen these
 
 
 @dataclass(frozen=True)

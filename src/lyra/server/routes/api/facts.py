@@ -12,7 +12,7 @@ from lyra.memory import graph, journal, marks
 from lyra.memory.facts import Fact, Scope, Source, queries
 from lyra.memory.facts.history import versions
 from lyra.server.access import Lyra, Who
-from lyra.server.shapes import Limit, Ref, Time
+from lyra.server.shapes import Deleted, Limit, Ref, Time
 from lyra.store.accounts import Account
 from lyra.store.paging import cursor_after, decode_cursor
 from lyra.store.schema import facts
@@ -173,12 +173,11 @@ def undo_fact(fact_id: str, lyra: Lyra, account: Who) -> WholeFact:
 
 
 @router.delete("/facts/{fact_id}")
-def delete_fact(fact_id: str, lyra: Lyra, account: Who) -> Ref:
+def delete_fact(fact_id: str, lyra: Lyra, account: Who) -> Deleted:
     """With its history and relations. The messages that said it stay, muted."""
     with lyra.store.read() as db:
         queries.get(db, account, fact_id)
-    lyra.forgetting.delete_facts(account, [fact_id])
-    return Ref(id=fact_id)
+    return Deleted(id=fact_id, note=lyra.forgetting.delete_facts(account, [fact_id]).warning)
 
 
 @router.patch("/marks/{memory_id}")

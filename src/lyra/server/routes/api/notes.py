@@ -12,7 +12,7 @@ from lyra.agenda.notes.shapes import Content
 from lyra.agenda.source import Source
 from lyra.server.access import Granted, Lyra, Who
 from lyra.server.access.limits import project_for
-from lyra.server.shapes import Limit, Receipt, Ref, Time
+from lyra.server.shapes import Deleted, Limit, Receipt, Time
 from lyra.store import receipts
 from lyra.store.paging import cursor_after, decode_cursor
 from lyra.store.schema import note_revisions, notes
@@ -147,11 +147,11 @@ def edit_note(
 
 
 @router.delete("/{note_id}")
-def delete_note(note_id: str, lyra: Lyra, account: Who) -> Ref:
+def delete_note(note_id: str, lyra: Lyra, account: Who) -> Deleted:
     """With its revisions, and for good."""
     with lyra.store.write() as db:
         lyra.notebook.notes.remove(db, account, queries.get(db, account, note_id).id)
-    return Ref(id=note_id)
+    return Deleted(id=note_id, note=lyra.voice_warning(account, others=[note_id]))
 
 
 @router.post("/{note_id}/append")

@@ -145,6 +145,4 @@ def change_session(session_id: str, body: Change, lyra: Lyra, account: Who) -> S
 @router.delete("/{session_id:path}")
 def delete_session(session_id: str, lyra: Lyra, account: Who) -> Deleted:
     """Delete it, with all that was made from it."""
-    note = lyra.voice_warning(account, [session_id])
-    lyra.forgetting.delete_session(account, session_id)
-    return Deleted(id=session_id, note=note)
+    return Deleted(id=session_id, note=lyra.forgetting.delete_session(account, session_id).warning)

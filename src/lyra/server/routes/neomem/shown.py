@@ -25,6 +25,10 @@ class Done(BaseModel):
     message: str
 
 
+class Gone(Done):
+    note: str | None = Field(description="Only if a trained voice has seen some of it")
+
+
 class Item(BaseModel):
     id: str
     memory: str
