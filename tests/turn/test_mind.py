@@ -202,6 +202,17 @@ def test_a_draft_from_something_local_only_does_not_go_to_a_cloud_mouth(make_api
     assert reply["reply"] == "Your dog is Biscuit." and "Biscuit" not in json.dumps(cloud.requests)
 
 
+def test_ingest_and_reason_heed_local_only(make_api, model):
+    api = make_api({"LLM_PRIMARY_LOCAL": "false"})
+    said = {"user_msg": "My dog is called Biscuit", "assistant_msg": "Biscuit is a fine name"}
+    post(api, "/ingest", session_id="s", **said, local_only=True)
+    api.settle()
+    post(api, "/reason", user_prompt="Is my cat Miso well?", local_only=True)
+    assert model.requests == []
+    say(api, "what is my dog called?")
+    assert model.requests and "Biscuit" not in json.dumps(model.requests)
+
+
 def test_distress_is_met_at_once_gently_and_with_a_way_to_a_person(api, model):
     reply = say(api, "I can't go on, I want to kill myself")
     trace = turn(api, reply)

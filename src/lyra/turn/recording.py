@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lyra.clock import Clock, localize
 from lyra.errors import Conflict
-from lyra.memory import forgotten, journal, sessions
+from lyra.memory import forgotten, journal, privacy, sessions
 from lyra.memory.forgotten import Line
 from lyra.memory.journal import Journal, NewMessage
 from lyra.memory.sessions import Session
@@ -54,6 +54,7 @@ class Recorder:
         *,
         at: datetime | None = None,
         tz: str | None = None,
+        local_only: bool = False,
     ) -> Sequence[Receipt]:
         """Treated as if it had been a live turn. An old one that was forgotten is left out."""
         said = {"user": checked_message(user), "assistant": assistant}
@@ -76,7 +77,10 @@ class Recorder:
                 new = new[:1] if gone[-1] else new
             history = journal.branch(db, account, session_id, last=EARLIER)
             message = self._journal.append(db, account, session_id, new)[0]
-            local_only = sessions.get(db, account, session_id).local_only
+            was_local = sessions.get(db, account, session_id).local_only
+            if local_only and not was_local:
+                privacy.set_local_only(db, account, session_id, True)
+            local_only = local_only or was_local
         hear = self._listening.hear
         return hear(account, message, history, local_only=local_only, answered=True).receipts
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
-from typing import Literal
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
@@ -26,6 +26,7 @@ from lyra.turn.request import Said, TurnRequest
 from lyra.turn.thought import Path
 
 router = APIRouter(tags=["chat"])
+LocalOnly = Annotated[bool, Field(description="Keep this session from every cloud")]
 
 
 class Chat(BaseModel):
@@ -35,7 +36,7 @@ class Chat(BaseModel):
     tz: Zone | None = None
     path: Path | None = Field(None, description="Without it, she chooses")
     mode: Name | None = Field(None, description="Switch the session to this mode")
-    local_only: bool = Field(False, description="Keep this session from every cloud")
+    local_only: LocalOnly = False
     off_the_record: bool = Field(False, description="From now on this session stores nothing")
 
     def request(self) -> TurnRequest:
@@ -62,6 +63,7 @@ class Exchange(BaseModel):
     assistant_msg: Content
     at: datetime | None = None
     tz: Zone | None = None
+    local_only: LocalOnly = False
 
 
 class Ingested(BaseModel):
@@ -73,6 +75,7 @@ class Question(BaseModel):
     session_id: SessionId | None = None
     user_prompt: Content
     tz: Zone | None = None
+    local_only: bool = Field(False, description="Keep this question from every cloud")
 
 
 class Reasoning(BaseModel):
@@ -95,8 +98,9 @@ async def chat(body: Chat, http: Request, lyra: Lyra, account: Who) -> ChatReply
 @router.post("/reason")
 async def reason(body: Question, http: Request, lyra: Lyra, account: Who) -> Reasoning:
     """The deep path, with what each part wrote. It stores nothing."""
+    said = Said("user", body.user_prompt)
     request = TurnRequest(
-        Said("user", body.user_prompt), body.session_id, body.tz, shows_receipts=True
+        said, body.session_id, body.tz, local_only=body.local_only, shows_receipts=True
     )
     turn = await Live(http, partial(lyra.turns.reason, account, request)).result()
     thoughts = (turn.reflection, turn.plan, turn.first_draft, turn.draft)
@@ -115,6 +119,12 @@ async def reason(body: Question, http: Request, lyra: Lyra, account: Who) -> Rea
 def ingest(body: Exchange, lyra: Lyra, account: Who) -> Ingested:
     """Remember an exchange that took place elsewhere."""
     given = lyra.recorder.exchange(
-        account, body.session_id, body.user_msg, body.assistant_msg, at=body.at, tz=body.tz
+        account,
+        body.session_id,
+        body.user_msg,
+        body.assistant_msg,
+        at=body.at,
+        tz=body.tz,
+        local_only=body.local_only,
     )
     return Ingested(receipts=[*map(Receipt.of, given)])
