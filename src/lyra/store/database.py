@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, event
 from sqlalchemy.exc import DatabaseError, DBAPIError, OperationalError
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from lyra.errors import DiskFull, StoreError
 from lyra.store.engines.base import FULL, Engine, out_of_room
@@ -35,6 +36,8 @@ class Store:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self.full = False  # the last write found no room
+        self._closed = False
+        event.listen(engine.pool, "checkin", self._given_back)
 
     @classmethod
     def open(cls, home: Path, url: str | None = None) -> Self:
@@ -83,8 +86,14 @@ class Store:
             self.engine.purge(thorough=thorough)
 
     def close(self) -> None:
+        self._closed = True
         self.engine.peers.close()
         self.engine.pool.dispose()
+
+    def _given_back(self, _: object, entry: ConnectionPoolEntry) -> None:
+        """The thread of a cancelled task may end after `close`."""
+        if self._closed:
+            entry.close()
 
     @contextmanager
     def explained(self) -> Iterator[None]:
