@@ -12,7 +12,6 @@ from tests.bad_input.target import NO_ADDRESS, SUSPECT, Target, keep_to
 from tests.support.webhook import Webhook
 
 METHODS = ["GET", "HEAD", "PUT", "PATCH", "POST", "DELETE"]
-STREAMS_FOR_EVER = {("GET", "/mcp")}
 
 
 @pytest.fixture
@@ -52,7 +51,7 @@ def operations(target):
         removes = route.endswith(("/forget", "/reset", "/undo", "/clear", "/done", "/remove"))
         return METHODS.index("DELETE" if removes else method), -route.count("/")
 
-    return sorted(set(every) - STREAMS_FOR_EVER, key=turn)
+    return sorted(set(every), key=turn)
 
 
 def run(target, clock, send_all):

@@ -22,6 +22,11 @@ def texts(answer):
     return [hit["text"] for hit in answer["results"]]
 
 
+def test_no_stream_is_held_open(api):
+    with api.client.stream("GET", "/mcp", headers={"Accept": "text/event-stream"}) as answer:
+        assert answer.status_code == 405
+
+
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
 def test_an_agent_shares_her_memory_behind_a_public_address(make_api, model, mode):
     api = make_api({"LYRA_PUBLIC_URL": "https://lyra.example"})

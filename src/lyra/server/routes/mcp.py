@@ -10,7 +10,8 @@ from lyra.server.access.grant import Grant
 router = APIRouter(include_in_schema=False)
 
 
-@router.api_route("/mcp", methods=["GET", "POST", "DELETE"])
+# A GET would open a stream that carries nothing, and holds up every shutdown.
+@router.post("/mcp")
 def mcp(lyra: Lyra, grant: Annotated[Grant, Depends(identify)], local: bool = False) -> Response:
     # Here, in a thread, the SDK's slow import holds up neither start-up nor other requests.
     from lyra.server.mcp.http import Exchange
