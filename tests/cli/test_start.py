@@ -37,6 +37,13 @@ def test_help_loads_no_heavy_module_and_writes_nothing(home):
     assert list(home.iterdir()) == []
 
 
+def test_a_path_that_cannot_be_looked_at_is_named(tmp_path):
+    # Root may look into any folder, but at no name this long.
+    path = tmp_path / ("x" * 300)
+    assert_refused(run_lyra("doctor", env={"LYRA_HOME": path}), str(path), "LYRA_HOME")
+    assert_refused(run_lyra("import", path), str(path))
+
+
 def test_version():
     assert run_lyra("--version").stdout.strip() == lyra.__version__
 

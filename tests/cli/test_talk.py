@@ -1,6 +1,13 @@
 import json
+import signal
+import subprocess
+import sys
+
+import pytest
 
 from tests.support.calls import post, say, transcript
+from tests.support.environment import environment
+from tests.support.model_server import Drip
 from tests.support.servers import run_lyra
 
 
@@ -27,6 +34,27 @@ def test_chat_keeps_one_session_until_quit(model):
     run_lyra("chat", "--session", session, input="Third\n", env=model.env)
     talk = [m["content"] for m in model.requests[-1]["messages"] if m["role"] != "system"]
     assert talk == ["First", "One.", "Second", "Two.", "Third"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It sends a POSIX signal.")
+def test_stopping_the_first_reply_keeps_the_session(model):
+    model.script(Drip(), "Two.")
+    with subprocess.Popen(
+        [sys.executable, "-m", "lyra", "chat"],
+        env=environment(model.env),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        bufsize=0,
+        # A shell that runs the tests in the background has them ignore the signal.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as chat:
+        chat.stdin.write(b"First\n")
+        for _ in "lyra> .":  # up to the first letter of her reply
+            chat.stdout.read(1)
+        chat.send_signal(signal.SIGINT)
+        assert b"[stopped]" in chat.communicate(b"Second\n")[0]
+    said = [m["content"] for m in model.requests[-1]["messages"] if m["role"] == "user"]
+    assert said == ["First", "Second"]
 
 
 def test_a_refused_line_does_not_end_the_chat(model):

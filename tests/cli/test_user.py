@@ -61,6 +61,7 @@ def test_people_and_tokens_come_and_go(api):
         with pytest.raises(LyraError, match=cause):
             user(*args)
     assert user("remove", "ana", input="n\n").exit_code == 1
+    assert "--yes" in user("remove", "ana", input="").output
     assert user("list").stdout == listed
 
     user("revoke", "me", line.split()[0])

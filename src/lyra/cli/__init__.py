@@ -80,6 +80,8 @@ def main() -> None:
     except LyraError as error:
         sys.exit(f"lyra: {error}")
     except OSError as error:
-        if error.errno not in NO_ROOM:
+        if error.errno in NO_ROOM:
+            sys.exit(f"lyra: Cannot write {error.filename or 'a file'}: {error.strerror}.")
+        if not error.filename:
             raise
-        sys.exit(f"lyra: Cannot write {error.filename or 'a file'}: {error.strerror}.")
+        sys.exit(f"lyra: Cannot use {error.filename}: {error.strerror}.")

@@ -1,13 +1,12 @@
 """`lyra forget`. It works with or without a running server."""
 
-import sys
 from typing import Annotated
 
 import typer
 
 from lyra.cli.opening import opened
 from lyra.cli.options import EnvFile
-from lyra.cli.printing import agreed, show
+from lyra.cli.printing import agreed_or_exit, show
 
 
 def forget(
@@ -36,7 +35,7 @@ def forget(
         show(f"{listing(found)}\n")
         if warning := app.forgetting.report(app.owner, found).warning:
             print(warning)
-        if not yes and not agreed(f"Forget {tally(found)} for good?"):
-            sys.exit("Nothing was forgotten. Answer yes, or add --yes.")
+        if not yes:
+            agreed_or_exit(f"Forget {tally(found)} for good?", "Nothing was forgotten.")
         report = app.forgetting.forget(app.owner, text, ids)
         print(f"Forgotten: {tally(report.found) or 'nothing'}. {report.note}")

@@ -1,6 +1,7 @@
 """Text and questions for the terminal, and the short ids that it shows."""
 
 import re
+import sys
 
 # Stored and generated text must not be able to steer the terminal.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -20,6 +21,11 @@ def agreed(question: str) -> bool:
     except (EOFError, OSError):  # nobody is there to ask
         print()
         return False
+
+
+def agreed_or_exit(question: str, otherwise: str = "Nothing was deleted.") -> None:
+    if not agreed(question):
+        sys.exit(f"{otherwise} Answer yes, or add --yes.")
 
 
 def short(id_: str) -> str:

@@ -37,14 +37,18 @@ def chat(
     """Talk in the terminal. Ctrl-C stops a reply; Ctrl-D or /quit leaves."""
     with suppress(ImportError):
         import readline  # noqa: F401  (gives input() its line editing)
+    from lyra.store import new_id
+
     with _opened(context, env_file, needs_model=True) as lyra:
+        this = session or new_id()  # named now, since a stopped reply does not tell its session
         while (line := _next_line()) is not None:
             if not line.strip():
                 continue
             print("lyra> ", end="", flush=True)
             try:
-                session = _say(lyra, line, session, off_the_record).session_id
+                session = this = _say(lyra, line, this, off_the_record).session_id
             except KeyboardInterrupt:
+                session = this
                 print(" [stopped]")
             except InvalidInput as error:
                 print(f"[{error}]", file=sys.stderr)

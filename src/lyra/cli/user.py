@@ -6,7 +6,7 @@ import typer
 
 from lyra.cli.opening import opened
 from lyra.cli.options import EnvFile
-from lyra.cli.printing import has_id, say, short
+from lyra.cli.printing import agreed_or_exit, has_id, say, short
 from lyra.errors import InvalidInput, NotFound
 
 app = typer.Typer(help="Add people, and make and revoke tokens.", no_args_is_help=True)
@@ -109,6 +109,6 @@ def remove(
     with opened(context, env_file) as lyra:
         account = accounts.named(lyra.store, name)
         if not (yes or account.owner):
-            typer.confirm(f"Delete {account.name} and all their data, for good?", abort=True)
+            agreed_or_exit(f"Delete {account.name} and all their data, for good?")
         lyra.remove_account(account)
     say(f"Removed {account.name}. Backups made before now still hold their data.")

@@ -14,7 +14,7 @@ from lyra.errors import ConfigError, InvalidInput
 from lyra.settings.address import read_public_url
 from lyra.settings.backends import EMBEDDED, BackendSettings, Declared, read_backends
 from lyra.settings.database import read_database_url
-from lyra.settings.envfile import Stamp, parse_env, stamp
+from lyra.settings.envfile import Stamp, parse_env, read_if_there, stamp
 from lyra.settings.neo4j import Neo4jSettings, read_neo4j
 from lyra.settings.notes import read_notes
 from lyra.settings.roles import Role, named_in_roles, only_embeds, read_embedder, read_roles
@@ -40,10 +40,8 @@ class Origin:
     def load(self, text: str | None = None) -> "Settings":
         """`text` stands in for the file."""
         variables, seen = self.outside(), stamp(self.file)
-        if text is not None:
-            variables.add_values(parse_env(text, self.file))
-        elif self.file.is_file():
-            variables.add_file(self.file)
+        text = read_if_there(self.file) if text is None else text
+        variables.add_values(parse_env(text, self.file))
         return _read(variables, self, seen)
 
 

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from lyra.errors import ConfigError, Conflict, InvalidInput, NotFound
 from lyra.settings import EMBEDDED, BackendSettings, Role, Settings, envfile
 from lyra.settings.backends import FIELDS, OPENAI, VARIABLE, Declared
-from lyra.settings.envfile import parse_env, read_env_text
+from lyra.settings.envfile import parse_env, read_if_there
 from lyra.settings.roles import NONE
 
 EMBEDDED_MODEL = "LYRA_EMBEDDED_MODEL"
@@ -39,7 +39,7 @@ class Editor:
         self._origin = running.origin
         self._path = running.origin.file
         self._outside = self._origin.outside()
-        self._text = read_env_text(self._path) if self._path.is_file() else ""
+        self._text = read_if_there(self._path)
         self.settings = self._origin.load(self._text)
 
     def locked(self, variable: str) -> bool:

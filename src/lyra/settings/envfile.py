@@ -4,6 +4,7 @@ import codecs
 import io
 import os
 import re
+import stat
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -26,6 +27,19 @@ def stamp(path: Path) -> Stamp:
     except OSError:
         return None
     return found.st_ino, found.st_mtime_ns, found.st_size
+
+
+def read_if_there(path: Path) -> str:
+    """For the file in the data folder, which need not exist."""
+    try:
+        is_file = stat.S_ISREG(path.stat().st_mode)
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    except OSError as error:
+        raise ConfigError(
+            f"Cannot look for {path}: {error.strerror}. Set LYRA_HOME to a folder that you can use."
+        ) from None
+    return read_env_text(path) if is_file else ""
 
 
 def read_env_text(path: Path) -> str:

@@ -6,7 +6,7 @@ import typer
 
 from lyra.cli.notebook.writing import writing
 from lyra.cli.options import EnvFile
-from lyra.cli.printing import has_id, say, short
+from lyra.cli.printing import agreed_or_exit, has_id, say, short
 from lyra.errors import InvalidInput, NotFound
 
 if TYPE_CHECKING:
@@ -179,7 +179,7 @@ def delete(
     if warning:
         say(warning)
     if not yes:
-        typer.confirm(f"Delete {note.title!r} for good?", abort=True)
+        agreed_or_exit(f"Delete {note.title!r} for good?")
     with writing(context, env_file) as (lyra, by):
         lyra.notebook.notes.remove(by.db, by.account, note.id)
     say(f"Deleted: {note.title}")

@@ -8,7 +8,7 @@ import typer
 
 from lyra.cli.opening import opened, whose
 from lyra.cli.options import AccountName, EnvFile
-from lyra.cli.printing import say
+from lyra.cli.printing import agreed_or_exit, say
 from lyra.cli.voice import training, using
 from lyra.errors import Conflict, InvalidInput, StoreError
 
@@ -97,7 +97,7 @@ def remove(
         who = whose(lyra, account)
         shelf = Shelf(lyra.settings.home, who.id)
         if shelf.folder(name).exists() and not yes:
-            typer.confirm(f"Delete the voice {name}, for good?", abort=True)
+            agreed_or_exit(f"Delete the voice {name}, for good?")
         training.stop_using(lyra, who, name)
     shelf.remove(name)
     say(f"Removed {name}.")
