@@ -195,6 +195,7 @@ def test_an_import_is_whole_happens_once_and_undoes_as_one(make_api, database_ur
     csv = "date,amount\n2027-01-01,3\n2027-01-01,3\n"
     refused = api.client.post("/api/ledgers/poker/csv", json={"csv": csv + "2027-01-02,3o"})
     assert "Line 4" in refused.text and names(api) == []
+    assert "not Base64" in api.client.post("/api/ledgers/poker/csv", json={"base64": csv}).text
     first = post(api, "/api/ledgers/poker/csv", csv=csv)
     more = post(api, "/api/ledgers/poker/csv", csv=csv + "2027-01-01,3.00")
     assert (first["added"], more["added"], more["known"]) == (2, 1, 2)

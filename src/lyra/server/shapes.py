@@ -1,11 +1,13 @@
 """Request and response shapes that several families of routes share."""
 
+import base64
 from datetime import datetime
 from typing import Annotated, Literal
 
 from fastapi import Query
 from pydantic import BaseModel, Field, PlainSerializer
 
+from lyra.errors import InvalidInput
 from lyra.memory.journal import MAX_MESSAGE_CHARS
 from lyra.memory.sessions import MAX_ID_CHARS
 from lyra.store import receipts
@@ -37,6 +39,10 @@ class Receipt(BaseModel):
     @classmethod
     def of(cls, receipt: receipts.Receipt) -> "Receipt":
         return cls(id=receipt.id, kind=receipt.kind, text=receipt.text)
+
+
+class Changed(BaseModel):
+    receipt: Receipt | None = Field(None, description="Of the change just made")
 
 
 class Hit(BaseModel):
@@ -74,3 +80,10 @@ class ChatReply(BaseModel):
             degraded=turn.answer.failure,
             cut=turn.answer.cut,
         )
+
+
+def from_base64(text: str, field: str) -> bytes:
+    try:
+        return base64.b64decode("".join(text.split()), validate=True)
+    except ValueError:
+        raise InvalidInput(f"The field {field} is not Base64.") from None

@@ -1,6 +1,5 @@
 """The user's calendars, and the reminders as a feed."""
 
-import base64
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
@@ -10,7 +9,7 @@ from lyra.agenda.calendars import feed, fetching, keeping, keys
 from lyra.app import App
 from lyra.errors import InvalidInput
 from lyra.server.access import Lyra, Who, unlimited
-from lyra.server.shapes import Ref, Time
+from lyra.server.shapes import Ref, Time, from_base64
 from lyra.store.accounts import Account
 
 router = APIRouter(prefix="/api", tags=["calendars"])
@@ -53,10 +52,7 @@ class NewCalendar(BaseModel):
             raise InvalidInput("Give one of url, ics and ics_base64.")
         if self.ics_base64 is None:
             return self.url if self.url is not None else (self.ics or "").encode()
-        try:
-            return base64.b64decode("".join(self.ics_base64.split()), validate=True)
-        except ValueError:
-            raise InvalidInput("ics_base64 is not Base64.") from None
+        return from_base64(self.ics_base64, "ics_base64")
 
 
 class Link(BaseModel):

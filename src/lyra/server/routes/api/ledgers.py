@@ -1,7 +1,5 @@
 """Ledgers. One is named by its id or its name. Numbers go out as strings, to stay exact."""
 
-import base64
-import binascii
 from datetime import date
 from typing import Annotated, Literal
 from urllib.parse import quote
@@ -13,8 +11,7 @@ from lyra.agenda.ledgers import book, exporting, importing, queries, shapes, sum
 from lyra.agenda.source import Source
 from lyra.errors import InvalidInput
 from lyra.server.access import Lyra, Who
-from lyra.server.routes.api.projects import Changed
-from lyra.server.shapes import Limit, Name, Receipt, Ref, Time
+from lyra.server.shapes import Changed, Limit, Name, Receipt, Ref, Time, from_base64
 from lyra.store import receipts
 
 router = APIRouter(prefix="/api/ledgers", tags=["notebook"])
@@ -260,10 +257,7 @@ def import_csv(ledger: str, body: File, lyra: Lyra, account: Who) -> Imported:
     """Makes the ledger if there is none of that name."""
     if (body.csv is None) == (body.base64 is None):
         raise InvalidInput("Give the file as either csv or base64.")
-    try:
-        file = base64.b64decode(body.base64) if body.base64 else body.csv or ""
-    except (binascii.Error, ValueError) as error:
-        raise InvalidInput(f"That is not base64: {error}.") from None
+    file = from_base64(body.base64, "base64") if body.base64 else body.csv or ""
     options = importing.Options(**body.model_dump(exclude={"csv", "base64", "local_only"}))
     done, skipped = lyra.notebook.ledgers.import_csv(
         account, ledger, file, options, lyra.now(account).tzinfo, local_only=body.local_only

@@ -12,7 +12,7 @@ from lyra.agenda.notes.shapes import Content
 from lyra.agenda.source import Source
 from lyra.server.access import Granted, Lyra, Who
 from lyra.server.access.limits import project_for
-from lyra.server.shapes import Deleted, Limit, Receipt, Time
+from lyra.server.shapes import Changed, Deleted, Limit, Receipt, Time
 from lyra.store import receipts
 from lyra.store.paging import cursor_after, decode_cursor
 from lyra.store.schema import note_revisions, notes
@@ -20,7 +20,7 @@ from lyra.store.schema import note_revisions, notes
 router = APIRouter(prefix="/api/notes", tags=["notebook"])
 
 
-class Note(BaseModel):
+class Note(Changed):
     id: str
     title: str
     text: str
@@ -30,7 +30,6 @@ class Note(BaseModel):
     local_only: bool
     created_at: Time
     updated_at: Time
-    receipt: Receipt | None = Field(None, description="Of the change just made")
 
     @classmethod
     def of(cls, note: shapes.Note, receipt: receipts.Receipt | None = None) -> Self:

@@ -14,17 +14,13 @@ from lyra.agenda.source import Source
 from lyra.errors import NotFound
 from lyra.server.access import Granted, Lyra, Who
 from lyra.server.routes.api.reminders import Reminder
-from lyra.server.shapes import Limit, Receipt, Ref, SessionId, Time
+from lyra.server.shapes import Changed, Limit, Receipt, Ref, SessionId, Time
 from lyra.store import receipts
 from lyra.store.paging import cursor_after, decode_cursor
 from lyra.store.schema import project_reminders, project_sessions
 
 router = APIRouter(prefix="/api/projects", tags=["notebook"])
 Text = Annotated[str, Field(max_length=book.MAX_TEXT)]
-
-
-class Changed(BaseModel):
-    receipt: Receipt | None = Field(None, description="Of the change just made")
 
 
 class Project(Changed):

@@ -4,20 +4,16 @@ import asyncio
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from lyra.app import App
-from lyra.clock import localize
 from lyra.errors import InvalidInput
 from lyra.llm.embedders.protocol import EmbedderUnavailable
 from lyra.memory.facts import filters, queries, scopes
 from lyra.memory.recall import Memory
 from lyra.server.access import Lyra, Who
 from lyra.server.routes.neomem import asked, shown
-from lyra.store.accounts import Account
 from lyra.store.schema import facts
 
 router = APIRouter()
@@ -25,16 +21,12 @@ ROWS, NEW_ROWS = 100, 20
 THRESHOLD = 0.1
 
 
-def local_now(lyra: App, account: Account) -> datetime:
-    return localize(lyra.clock(), lyra.turns.zone(account, None))
-
-
 @router.get("/memories", response_model_exclude_unset=True)
 def list_memories(
     query: Annotated[asked.Listing, Query()], lyra: Lyra, account: Who
 ) -> shown.Listed:
     """Newest first."""
-    today = local_now(lyra, account).date()
+    today = lyra.now(account).date()
     held = scopes.current(query.scope(), today, expired=bool(query.show_expired))
     with lyra.store.read() as db:
         found, following = scopes.page(db, account, held, query.most(ROWS), query.cursor)
@@ -74,7 +66,7 @@ async def search_memories(body: asked.Search, lyra: Lyra, account: Who) -> shown
     keep = filters.from_mem0(written)
     # Only clients of the new shape keep their ids inside `filters`.
     most = body.most(ROWS if body.user_id or body.agent_id or body.run_id else NEW_ROWS)
-    now = await asyncio.to_thread(local_now, lyra, account)
+    now = await asyncio.to_thread(lyra.now, account)
     held = scopes.current(scope, now.date(), expired=bool(body.show_expired))
 
     def candidates() -> list[str]:

@@ -12,7 +12,6 @@ from lyra.memory.facts import Source, queries
 from lyra.memory.facts.submissions import Outcome, Said
 from lyra.server.access import Lyra, Who
 from lyra.server.routes.neomem import asked, shown
-from lyra.server.routes.neomem.reading import local_now
 
 router = APIRouter()
 PROCEDURAL = "procedural_memory"
@@ -27,7 +26,7 @@ async def add_memories(body: asked.Addition, lyra: Lyra, account: Who) -> shown.
         raise InvalidInput(f"memory_type can only be {PROCEDURAL}.")
     source = Source(
         "code",
-        await asyncio.to_thread(local_now, lyra, account),
+        await asyncio.to_thread(lyra.now, account),
         details=asked.checked_metadata(body.metadata),
         expires=asked.checked_expiry(body.expiration_date),
     )
@@ -69,7 +68,7 @@ def update_memory(memory_id: str, body: asked.Update, lyra: Lyra, account: Who) 
     claim = None
     if body.text is not None:
         text = asked.checked_text(body.text)
-        read = lyra.reader.claim_of(text, local_now(lyra, account).date())
+        read = lyra.reader.claim_of(text, lyra.now(account).date())
         claim = replace(read, text=text, quote=text, ends=False)
     with lyra.store.write() as db:
         lyra.facts.lock(db, account)
