@@ -2,7 +2,9 @@ from urllib.parse import quote
 
 import pytest
 
+from tests.support.access import token
 from tests.support.calls import get, post, say, transcript, user
+from tests.support.mcp_client import over_http
 
 
 @pytest.fixture
@@ -95,3 +97,25 @@ def test_recall_ranks_by_words_and_by_meaning(api):
     assert hits[0]["text"] == said[1]
     assert [hit["score"] for hit in hits] == sorted((hit["score"] for hit in hits), reverse=True)
     assert found(api, "Biscuit", kinds=["note"]) == []
+
+
+def test_local_only_is_taken_or_refused_but_never_ignored(api):
+    for route, text in [("facts", "I keep bees"), ("reminders", "feed the bees")]:
+        made = post(api, f"/api/{route}", text=text, local_only=True)
+        assert get(api, f"/api/{route}/{made['id']}")["local_only"]
+    tries = [("POST", "/api/ledgers")]
+    for route in ("facts", "reminders", "notes", "ledgers"):
+        made = post(api, f"/api/{route}", text="I have a shed", name="sheds")
+        tries.append(("PATCH", f"/api/{route}/{made['id']}"))
+    for method, path in tries:
+        answer = api.client.request(method, path, json={"name": "bees", "local_only": True})
+        assert answer.status_code == 422 and "cannot set local_only" in answer.text, path
+
+
+def test_no_fact_is_added_while_memory_is_off(make_api):
+    api = make_api({"MEMORY_ENABLED": "false"})
+    answer = api.client.post("/api/facts", json={"text": "I keep bees"})
+    assert answer.status_code == 503 and "MEMORY_ENABLED" in answer.text
+    with over_http(api, token(api)) as use:
+        assert "MEMORY_ENABLED" in use.refused("remember", fact="I keep bees")
+    assert get(api, "/api/facts")["facts"] == []

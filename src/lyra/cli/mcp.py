@@ -13,7 +13,8 @@ from lyra.cli.options import EnvFile
 def mcp(
     context: typer.Context,
     user: Annotated[
-        str | None, typer.Option(help="Whose memory.", show_default="the owner's")
+        str | None,
+        typer.Option("--user", "--account", help="Whose memory.", show_default="the owner's"),
     ] = None,
     local: Annotated[
         bool, typer.Option("--local", help="The client's model is local: show local-only things.")

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Annotated, Literal
 
 from fastapi import Query
-from pydantic import BaseModel, Field, PlainSerializer
+from pydantic import BaseModel, Field, PlainSerializer, model_validator
 
 from lyra.errors import InvalidInput
 from lyra.memory.journal import MAX_MESSAGE_CHARS
@@ -21,6 +21,16 @@ Zone = Annotated[str, Field(max_length=100, description="An IANA name, such as E
 Speaker = Literal["system", "developer", "user", "assistant", "tool"]
 Time = Annotated[datetime, PlainSerializer(datetime.isoformat, str, when_used="json")]
 Limit = Annotated[int, Query(ge=1, le=1000)]
+
+
+class NoLocalOnly(BaseModel):
+    # Answers show the field, so callers try it, and ignoring it would expose their text.
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse(cls, body: object) -> object:
+        if isinstance(body, dict) and body.get("local_only"):
+            raise ValueError("this request cannot set local_only, so nothing was changed")
+        return body
 
 
 class Ref(BaseModel):

@@ -71,6 +71,10 @@ class Settings:
     backup_keep: int = 7
     notes: tuple[str, ...] = ()  # what may surprise the user, told at start-up and by doctor
 
+    def need_memory(self) -> None:
+        if not self.memory_enabled:
+            raise ConfigError("Nothing was stored, because MEMORY_ENABLED is false.")
+
 
 def load_settings(
     environ: Mapping[str, str], *, env_file: Path | None = None, home: Path | None = None

@@ -64,6 +64,7 @@ async def _recall(caller: Caller, given: Recall) -> Answer:
 
 def _remember(caller: Caller, given: Remember) -> Answer:
     lyra, account = caller.lyra, caller.account
+    lyra.settings.need_memory()
     now, scope = lyra.now(account), Scope.of_chat(account)
     claim = lyra.reader.claim_of(given.fact, now.date())
     source = Source("client", now, local_only=caller.local)

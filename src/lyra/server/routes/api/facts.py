@@ -12,7 +12,7 @@ from lyra.memory import graph, journal, marks
 from lyra.memory.facts import Fact, Scope, Source, queries
 from lyra.memory.facts.history import versions
 from lyra.server.access import Lyra, Who
-from lyra.server.shapes import Deleted, Limit, Ref, Time
+from lyra.server.shapes import Deleted, Limit, NoLocalOnly, Ref, Time
 from lyra.store.accounts import Account
 from lyra.store.paging import cursor_after, decode_cursor
 from lyra.store.schema import facts
@@ -24,9 +24,10 @@ Wording = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, 
 class NewFact(BaseModel):
     text: Wording
     pinned: bool = False
+    local_only: bool = False
 
 
-class FactChange(BaseModel):
+class FactChange(NoLocalOnly):
     text: Wording | None = None
     pinned: bool | None = None
 
@@ -112,8 +113,10 @@ def list_facts(
 @router.post("/facts")
 def add_fact(body: NewFact, lyra: Lyra, account: Who) -> WholeFact:
     """Tell her something. It may strengthen or update a fact that she has."""
+    lyra.settings.need_memory()
     now, scope = lyra.now(account), Scope.of_chat(account)
-    claim, source = lyra.reader.claim_of(body.text, now.date()), Source("user", now)
+    claim = lyra.reader.claim_of(body.text, now.date())
+    source = Source("user", now, local_only=body.local_only)
     with lyra.store.write() as db:
         change = lyra.facts.learn(db, account, scope, claim, source)
         change = change or lyra.facts.add(db, account, scope, claim, source)

@@ -11,7 +11,7 @@ from lyra.agenda.ledgers import book, exporting, importing, queries, shapes, sum
 from lyra.agenda.source import Source
 from lyra.errors import InvalidInput
 from lyra.server.access import Lyra, Who
-from lyra.server.shapes import Changed, Limit, Name, Receipt, Ref, Time, from_base64
+from lyra.server.shapes import Changed, Limit, Name, NoLocalOnly, Receipt, Ref, Time, from_base64
 from lyra.store import receipts
 
 router = APIRouter(prefix="/api/ledgers", tags=["notebook"])
@@ -60,12 +60,12 @@ class Rows(BaseModel):
     next_cursor: str | None
 
 
-class New(BaseModel):
+class New(NoLocalOnly):
     name: Name
     fields: list[Column] | None = None
 
 
-class Changes(BaseModel):
+class Changes(NoLocalOnly):
     name: Name | None = None
     add_fields: list[Column] = []
 

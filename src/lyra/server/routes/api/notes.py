@@ -12,7 +12,7 @@ from lyra.agenda.notes.shapes import Content
 from lyra.agenda.source import Source
 from lyra.server.access import Granted, Lyra, Who
 from lyra.server.access.limits import project_for
-from lyra.server.shapes import Changed, Deleted, Limit, Receipt, Time
+from lyra.server.shapes import Changed, Deleted, Limit, NoLocalOnly, Receipt, Time
 from lyra.store import receipts
 from lyra.store.paging import cursor_after, decode_cursor
 from lyra.store.schema import note_revisions, notes
@@ -67,7 +67,7 @@ class NewNote(BaseModel):
     local_only: bool = False
 
 
-class NoteChanges(BaseModel):
+class NoteChanges(NoLocalOnly):
     base: int | None = Field(None, description="The revision that was edited. `text` needs it")
     title: str | None = None
     text: str | None = None
@@ -75,7 +75,7 @@ class NoteChanges(BaseModel):
     project: str | None = Field(None, description="Null takes it out of its project")
 
 
-class Addition(BaseModel):
+class Addition(NoLocalOnly):
     text: str
 
 

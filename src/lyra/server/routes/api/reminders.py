@@ -14,7 +14,7 @@ from lyra.clock import localize
 from lyra.errors import InvalidInput
 from lyra.language.commitments import Kind
 from lyra.server.access import Lyra, Who
-from lyra.server.shapes import Limit, Ref, Time, Zone
+from lyra.server.shapes import Limit, NoLocalOnly, Ref, Time, Zone
 from lyra.store import new_id, receipts
 from lyra.store.paging import cursor_after, decode_cursor
 from lyra.store.schema import reminders
@@ -64,9 +64,10 @@ class New(BaseModel):
     tz: Zone | None = None
     kind: Kind = "task"
     topic: Text | None = Field(None, description="With no `due`: bring it up when this comes up")
+    local_only: bool = False
 
 
-class Changes(BaseModel):
+class Changes(NoLocalOnly):
     text: Text | None = None
     due: Due | None = None
     rrule: Rule | None = None
@@ -108,7 +109,7 @@ def add_reminder(body: New, lyra: Lyra, account: Who) -> Reminder:
     now = lyra.clock()
     tz = str(lyra.now(account, body.tz).tzinfo)
     new = shapes.Reminder(new_id(), body.text, body.text, tz, now, body.kind, topic=body.topic)
-    new = editing.retimed(new, body.due, body.rrule, now)
+    new = editing.retimed(replace(new, local_only=body.local_only), body.due, body.rrule, now)
     with lyra.store.write() as db:
         since = new.due - timedelta(seconds=1) if new.due and new.due <= now else None
         return Reminder.of(lyra.agenda.reminders.save(db, account, new, since))

@@ -6,8 +6,7 @@ from typing import Any
 
 from fastapi import APIRouter
 
-from lyra.app import App
-from lyra.errors import ConfigError, InvalidInput, NotFound
+from lyra.errors import InvalidInput, NotFound
 from lyra.memory.facts import Source, queries
 from lyra.memory.facts.submissions import Outcome, Said
 from lyra.server.access import Lyra, Who
@@ -21,7 +20,7 @@ PROCEDURAL = "procedural_memory"
 async def add_memories(body: asked.Addition, lyra: Lyra, account: Who) -> shown.Added:
     """Learn the facts in the user's messages; with `infer: false`, keep each message as it is."""
     scope = body.scope()
-    _check_enabled(lyra)
+    lyra.settings.need_memory()
     if body.memory_type not in (None, PROCEDURAL):
         raise InvalidInput(f"memory_type can only be {PROCEDURAL}.")
     source = Source(
@@ -61,7 +60,7 @@ async def add_memories(body: asked.Addition, lyra: Lyra, account: Who) -> shown.
 @router.put("/memories/{memory_id}")
 def update_memory(memory_id: str, body: asked.Update, lyra: Lyra, account: Who) -> shown.Done:
     """Metadata is merged into what is there. An `expiration_date` of null takes it away."""
-    _check_enabled(lyra)
+    lyra.settings.need_memory()
     values: dict[str, Any] = {}
     if "expiration_date" in body.model_fields_set:
         values["expires"] = asked.checked_expiry(body.expiration_date)
@@ -83,8 +82,3 @@ def update_memory(memory_id: str, body: asked.Update, lyra: Lyra, account: Who) 
             lyra.facts.edit(db, account, fact.id, claim)
         lyra.facts.amend(db, account, fact.id, values | {"updated_at": lyra.clock()})
     return shown.Done(message="Memory updated successfully!")
-
-
-def _check_enabled(lyra: App) -> None:
-    if not lyra.settings.memory_enabled:
-        raise ConfigError("Nothing was stored, because MEMORY_ENABLED is false.")
