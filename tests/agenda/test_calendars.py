@@ -268,6 +268,18 @@ def test_a_forgotten_event_stays_away(make_api, database_url, site):
     assert week(api) == ["03-02T10:00 Sync"]
 
 
+def test_a_briefing_goes_with_an_event_that_it_lists(api, clock):
+    data = ics(MEETING, event("Yoga", "DTSTART:20270304T100000Z"))
+    work = post(api, "/api/calendars", ics_base64=base64.b64encode(data.encode()).decode())
+    post(api, "/api/reminders", text="Yogalates", due="2027-03-05T20:00")
+    api.client.patch("/api/agenda/preferences", json={"briefing_at": "07:30"})
+    for day in 3, 4, 5:
+        go_to(api, clock, f"2027-03-0{day} 07:30")
+    assert len(inbox(api)) == 3
+    assert forget(api, ids=[work["id"]])["counts"]["nudge"] == 2
+    assert ["Yogalates" in item["text"] for item in inbox(api)] == [True]
+
+
 def feed(api, path="/api/agenda/feed.ics"):
     response = api.client.get(path)
     assert response.headers["content-type"] == "text/calendar; charset=utf-8"

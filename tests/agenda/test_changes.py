@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from tests.support.agenda import TZ, Chat, go_to, inbox, live_until, local, reminders
-from tests.support.calls import get, post, user
+from tests.support.calls import get, post, send, user
 
 AWAY = "America/Los_Angeles"
 
@@ -70,6 +70,7 @@ def test_a_snooze_holds_as_the_clocks_go_back(api, clock):
         ("push it back by an hour", "2027-03-27T16:00"),
         ("push it back 12 hours", "2027-03-28T04:00"),
         ("delay Ada by 2 days", "2027-03-29T15:00"),
+        ("delay Ada by 2.5 days", "2027-03-30T04:00"),
         ("bring it forward 30 minutes", "2027-03-27T14:30"),
     ],
 )
@@ -158,3 +159,69 @@ def test_editing_the_message_replaces_its_reminder(api):
         said = user(f"remind me to call Ada tomorrow at {hour}pm")
         post(api, "/v1/chat/completions", messages=[*history, said], session_id="s")
     assert [due[11:] for due in dues(api)] == ["18:00"]
+
+
+@pytest.mark.parametrize(
+    ("lead", "warned"),
+    [
+        ("an hour and a half", "2027-03-20T13:30"),
+        ("2.5 days", "2027-03-18T03:00"),
+        ("the week", "2027-03-13T15:00"),
+        ("the evening", "2027-03-19T15:00"),
+        ("some time", None),
+        ("9999 years", None),
+    ],
+)
+def test_a_warning_is_no_reminder_of_its_own(api, lead, warned):
+    Chat(api)(f"I have the dentist on 20 March at 3pm, remind me {lead} before")
+    [dentist] = reminders(api)
+    assert dentist["due"].startswith("2027-03-20T15:00")
+    assert (dentist["snoozed_until"] and dentist["snoozed_until"][:16]) == warned
+
+
+def test_an_errand_to_move_something_is_not_moved_by_its_own_word(api):
+    Chat(api)("remind me to move the car on Thursday at 8am")
+    Chat(api)("remind me to move the car on Friday at 8am")
+    assert dues(api) == ["2027-03-11T08:00", "2027-03-12T08:00"]
+
+
+@pytest.mark.parametrize(
+    ("said", "edit", "due", "status"),
+    [
+        ("make that 5pm", {"status": "done"}, "2027-03-20T15:00", "done"),
+        ("cancel that reminder", {"due": "2027-03-25T10:00"}, "2027-03-25T10:00", "open"),
+    ],
+)
+def test_undo_leaves_what_was_edited_since(api, clock, said, edit, due, status):
+    chat = Chat(api)
+    chat("remind me to call Ada on 20 March at 3pm")
+    [receipt] = chat(said)["receipts"]
+    send(api, "PATCH", f"/api/reminders/{reminders(api, 'all')[0]['id']}", text="ring Bo", **edit)
+    post(api, f"/api/receipts/{receipt['id']}/undo")
+    [now] = reminders(api, "all")
+    assert (now["text"], now["due"][:16], now["status"]) == ("ring Bo", due, status)
+    live_until(api, clock, "2027-03-25 12:00")
+    assert [item["at"][:16] for item in inbox(api)] == ([due] if status == "open" else [])
+
+
+def test_undoing_a_move_reopens_an_appointment_that_closed_by_itself(api, clock):
+    chat = Chat(api)
+    chat("I have a dentist appointment on Friday at 3pm")
+    [receipt] = chat("move the dentist to tomorrow")["receipts"]
+    live_until(api, clock, "2027-03-10 12:00")
+    assert dues(api) == []
+    post(api, f"/api/receipts/{receipt['id']}/undo")
+    assert dues(api) == ["2027-03-12T15:00"]
+
+
+@pytest.mark.parametrize("in_chat", [True, False])
+def test_a_counted_repeat_gains_nothing_from_a_new_time(api, clock, in_chat):
+    rule = "FREQ=DAILY;COUNT=4"
+    made = post(api, "/api/reminders", text="pills", due="2027-03-09T08:00", rrule=rule, tz=TZ)
+    live_until(api, clock, "2027-03-10 12:00")
+    if in_chat:
+        Chat(api)("move the pills to 9am")
+    else:
+        send(api, "PATCH", f"/api/reminders/{made['id']}", due="2027-03-11T09:00")
+    live_until(api, clock, "2027-03-20 12:00")
+    assert [item["at"][8:13] for item in inbox(api)] == ["09T08", "10T08", "11T09", "12T09"]

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.support.agenda import Chat
-from tests.support.calls import get, post, say
+from tests.support.agenda import Chat, go_to, inbox
+from tests.support.calls import forget, get, post, say, send, user
 from tests.support.servers import run_lyra
 
 
@@ -13,6 +13,11 @@ def project(api, name="greenhouse"):
 
 def standing(api):
     return [d["text"] for d in project(api)["decisions"] if not d["replaced_by"]]
+
+
+def facts(api):
+    api.settle()
+    return " ".join(fact["text"] for fact in get(api, "/api/facts")["facts"])
 
 
 def undo(api, reply):
@@ -90,6 +95,32 @@ def test_a_decision_replaces_only_its_rival_and_can_be_undone(api, chat, model):
     undo(api, changed)
     chat("we chose brick instead of gravel")
     assert standing(api) == ["polycarbonate for the roof", "brick"]
+
+
+@pytest.mark.parametrize("first", ["we decided on polycarbonate", "I chose polycarbonate"])
+def test_a_replaced_decision_is_a_fact_no_longer(make_api, database_url, first):
+    api = make_api({"LYRA_DATABASE_URL": database_url})
+    chat = Chat(api)
+    chat("start a project called greenhouse")
+    chat(f"{first}. My sister Ida is vegan.")
+    assert "polycarbonate" in facts(api)
+    changed = chat("actually we're going with glass")
+    assert "polycarbonate" not in facts(api) and "vegan" in facts(api)
+    undo(api, changed)
+    assert "polycarbonate" in facts(api)
+
+
+def test_a_fact_stays_ended_while_any_successor_stands(api, chat):
+    chat("we decided on polycarbonate")
+    Chat(api)("we decided on polycarbonate for the car port")
+    second = chat("actually we're going with zebrawood")
+    third = chat("actually we're going with glass")
+    undo(api, second)
+    assert facts(api).count("polycarbonate") == 1 and "car port" in facts(api)
+    listed = get(api, f"/api/sessions/{chat.id}")["messages"]
+    assert "instead of zebrawood" not in str(listed)
+    undo(api, third)
+    assert facts(api).count("polycarbonate") == 2
 
 
 def test_tasks_reminders_aliases_and_status(api, chat):
@@ -179,6 +210,81 @@ def test_what_is_added_to_a_local_only_projects_note_stays_from_a_cloud(make_api
     api.settle()
     Chat(api)("what did I say about orchids?")
     assert model.requests and "ghost" not in str(model.requests)
+
+
+@pytest.mark.parametrize("naming", ["start a project called apiary", "rename shed to apiary"])
+def test_its_name_is_as_local_as_the_chat_that_gave_it(make_api, database_url, model, naming):
+    api = make_api({"LLM_PRIMARY_LOCAL": "false", "LYRA_DATABASE_URL": database_url})
+    post(api, "/api/projects", name="shed")
+    path = f"/api/sessions/{Chat(api)(naming)['session_id']}"
+    before, after = Chat(api), Chat(api)
+    assert "apiary" in before("list my projects")["reply"]
+    send(api, "PATCH", path, local_only=True)
+    assert "apiary" in after("list my projects")["reply"]
+    for chat in before, after:
+        chat("thanks for that")
+    assert model.requests and "apiary" not in str(model.requests)
+    send(api, "PATCH", path, local_only=False)
+    assert not project(api, "apiary")["local_only"]
+
+
+def test_what_outlives_its_local_only_chat_stays_local(api, chat):
+    chat("start a ledger called harvest")
+    Chat(api)("add buy hinges to greenhouse")
+    Chat(api)("log 3 in harvest")
+    send(api, "PATCH", f"/api/sessions/{chat.id}", local_only=True)
+    send(api, "DELETE", f"/api/sessions/{chat.id}")
+    assert project(api)["local_only"] and get(api, "/api/ledgers/harvest")["local_only"]
+
+
+def test_it_can_be_released_from_its_local_only_chat(api, chat):
+    send(api, "PATCH", f"/api/sessions/{chat.id}", local_only=True)
+    assert post(api, "/api/notes", title="seeds", text="basil", project="greenhouse")["local_only"]
+    send(api, "PATCH", "/api/projects/greenhouse", local_only=False)
+    assert not project(api)["local_only"]
+
+
+def test_a_chat_that_only_renamed_it_does_not_take_it_along(api):
+    post(api, "/api/projects", name="shed")
+    undo(api, say(api, "rename shed to apiary", local_only=True))
+    assert not project(api, "shed")["local_only"]
+    send(api, "DELETE", f"/api/sessions/{Chat(api)('rename shed to barn')['session_id']}")
+    assert project(api, "barn")
+
+
+def test_a_reply_that_was_given_a_task_follows_it_into_local_only(make_api, model):
+    api = make_api({"LLM_PRIMARY_LOCAL": "false"})
+    post(api, "/api/projects", name="greenhouse")
+    added, chat = Chat(api)("add order louvres to greenhouse"), Chat(api)
+    model.script("Perhaps the slatted things.")
+    chat("any thoughts on the greenhouse?")
+    send(api, "PATCH", f"/api/sessions/{added['session_id']}", local_only=True)
+    post(api, "/api/projects", name="shed")
+    chat("and the shed?")
+    assert "shed" in model.last_prompt and "slatted" not in model.last_prompt
+
+
+def test_a_regenerated_receipt_of_a_local_only_task_stays_from_a_cloud(make_api, model):
+    api = make_api({"LLM_PRIMARY_LOCAL": "false"})
+    post(api, "/api/projects", name="greenhouse")
+    say(api, "add buy hinges in Tavira to greenhouse", local_only=True)
+    asked = [user("I bought the hinges")]
+    for _ in range(2):
+        answer = post(api, "/v1/chat/completions", messages=asked, session_id="s")
+    assert "Tavira" in answer["choices"][0]["message"]["content"]
+    say(api, "thanks for that", session_id="s")
+    assert model.requests and "Tavira" not in str(model.requests)
+
+
+def test_a_briefing_goes_with_a_project_that_it_lists(api, chat, clock):
+    post(api, "/api/reminders", text="pay Bo", due="2027-03-24")
+    send(api, "PATCH", "/api/agenda/preferences", briefing_at="07:30")
+    go_to(api, clock, "2027-03-24 07:30")
+    assert "greenhouse" in inbox(api)[0]["text"]
+    ids = [project(api)["id"], get(api, "/api/reminders")["reminders"][0]["id"]]
+    assert post(api, "/api/forget", ids=ids)["counts"]["nudge"] == 1
+    forget(api, ids=ids[:1])
+    assert inbox(api) == []
 
 
 def test_forgetting_covers_it(api, chat, home):

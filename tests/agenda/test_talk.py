@@ -188,6 +188,18 @@ def test_a_local_only_reminder_stays_from_a_cloud(make_api, model, clock):
     assert model.requests and "clinic" not in str(model.requests)
 
 
+@pytest.mark.parametrize("said", ["move the clinic to Friday", "I called the clinic"])
+def test_a_regenerated_receipt_of_a_local_only_reminder_stays_from_a_cloud(make_api, model, said):
+    api = make_api({"LLM_PRIMARY_LOCAL": "false"})
+    say(api, "remind me to call the clinic in Tavira tomorrow", local_only=True)
+    asked = [user(said)]
+    for _ in range(2):
+        answer = post(api, "/v1/chat/completions", messages=asked, session_id="s")
+    assert "Tavira" in answer["choices"][0]["message"]["content"]
+    say(api, "thanks for that", session_id="s")
+    assert model.requests and "Tavira" not in str(model.requests)
+
+
 def test_off_the_record_sets_none_and_says_so(api):
     reply = say(api, "remind me to call Ada tomorrow", off_the_record=True)
     assert "No reminder was set" in reply["reply"] and reminders(api, "all") == []

@@ -186,3 +186,24 @@ def test_what_fell_due_in_long_downtime_still_reaches_someday(api, clock):
     assert not reminders(api)[0]["someday"]
     live_until(api, clock, "2027-04-02 12:00")
     assert reminders(api)[0]["someday"] and len(inbox(api)) == 1
+
+
+@pytest.mark.parametrize(
+    "said", ["I still have to collect the parcel", "that parcel to collect is such a pain"]
+)
+def test_speaking_of_an_overdue_errand_puts_off_someday(api, clock, said):
+    Chat(api)("I have to collect the parcel on thursday")
+    Chat(api)("I need to pay the electrician on thursday")
+    live_until(api, clock, "2027-03-17 12:00")
+    Chat(api)(said)
+    live_until(api, clock, "2027-03-24 11:00")
+    assert [r["someday"] for r in reminders(api)] == [False, True]
+    live_until(api, clock, "2027-03-24 12:00")
+    assert [r["someday"] for r in reminders(api)] == [True, True]
+
+
+def test_a_long_snooze_hides_no_later_time_of_a_repeat(api, clock):
+    Chat(api)("I have a physio appointment every Tuesday at 3pm")
+    post(api, f"/api/reminders/{reminders(api)[0]['id']}/snooze", until="2027-03-18T10:00")
+    live_until(api, clock, "2027-03-18 12:00")
+    assert times(api) == ["03-09T14:00", "03-16T14:00", "03-18T10:00"]

@@ -125,6 +125,8 @@ def test_a_list_under_one_request():
 def test_a_reminder_ahead_of_the_event():
     assert days("the vet is on the 20th at 3pm, remind me the day before") == [("vet", 19)]
     assert only("the vet is at 3pm, remind me an hour before").when.time == time(14)
+    assert only("the vet is at 3pm, remind me 1.5 hours before").when.time == time(13, 30)
+    assert only("remind me five days before to buy a card").text == "buy a card"
 
 
 @pytest.mark.parametrize(

@@ -108,3 +108,29 @@ def test_long_repetitions_are_read(unit):
 def test_four_figures_of_hours_are_a_time_and_no_length(text):
     [when] = dates(text, datetime(2026, 3, 10, 9, 30, tzinfo=ZoneInfo("UTC")))
     assert f"{when.date} {when.time}" == "2026-03-10 14:00:00"
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("in 2.5 days", "06-12 22:00"),
+        ("in two and a half days", "06-12 22:00"),
+        ("in 2 and a quarter hours", "06-10 12:15"),
+        ("2.5 days ago", "06-07 22:00"),
+        ("in 1.5 weeks", "06-20"),
+        ("in 1.5 days at 4pm", "06-11 16:00"),
+        ("at 4pm in 2.5 days", "06-12 16:00"),
+        ("in 2.5 days in the evening", "06-12"),
+        ("2.5 days after Friday at 9am", "06-14 21:00"),
+        ("1.5 days after Friday", "06-13"),
+        ("1.5 weeks before July 20", "07-10"),
+        ("every hour and a half", "06-10 11:30 FREQ=MINUTELY;INTERVAL=90"),
+        ("every 2.5 days", "06-12 22:00 FREQ=HOURLY;INTERVAL=60"),
+        ("every 1.5 weeks", "06-11 FREQ=DAILY;INTERVAL=10"),
+        ("every 1.5 years from 1 July", "07-01 FREQ=MONTHLY;INTERVAL=18;BYMONTHDAY=1"),
+    ],
+)
+def test_a_fraction_counts(text, read):
+    [when] = dates(text, NOW)
+    parts = (f"{when.date:%m-%d}", when.time and f"{when.time:%H:%M}", when.rrule)
+    assert " ".join(filter(None, parts)) == read

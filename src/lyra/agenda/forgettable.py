@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, select
 
+from lyra.agenda import inbox
 from lyra.agenda.reminders.book import Reminders
 from lyra.store import schema
 from lyra.store.accounts import Account
 from lyra.store.forgettable import Found, Target
-from lyra.store.schema import inbox, reminders
+from lyra.store.schema import reminders
 
 
 class ForgettableReminders:
     # The last three hold nothing that was said.
-    tables = (reminders, inbox, schema.deliveries, schema.questions, schema.preferences)
+    tables = (reminders, schema.inbox, schema.deliveries, schema.questions, schema.preferences)
 
     def __init__(self, book: Reminders) -> None:
         self._book = book
@@ -30,24 +31,18 @@ class ForgettableReminders:
             or row.message_id in target.message_ids
             or target.holds(*row[2:])
         }
-        said = select(inbox.c.id, inbox.c.reminder_id, inbox.c.text).filter_by(
-            account_id=account.id
-        )
+        i = schema.inbox.c
+        said = select(i.id, i.reminder_id, i.text).filter_by(account_id=account.id)
         return [
             *(Found("reminder", *pair) for pair in going.items()),
             *(
                 Found("nudge", id_, text)
                 for id_, of, text in db.execute(said)
-                if of not in going
-                and (id_ in target.ids or target.holds(text) or (not of and _lists(text, going)))
+                if of not in going and (id_ in target.ids or target.holds(text))
             ),
+            *inbox.briefings_listing(db, account, going.values(), target),
         ]
 
     def remove(self, db: Connection, account: Account, found: Sequence[Found]) -> None:
         self._book.remove(db, account, [thing.id for thing in found if thing.kind == "reminder"])
-        for thing in found:
-            db.execute(delete(inbox).filter_by(account_id=account.id, id=thing.id))
-
-
-def _lists(briefing: str, going: dict[str, str]) -> bool:
-    return any(text in briefing for text in going.values())
+        inbox.remove(db, account, found)

@@ -1,15 +1,17 @@
 """What Lyra has brought up by herself."""
 
+import re
 from collections.abc import Collection
 from dataclasses import asdict, dataclass, fields
 from datetime import datetime, time
 from typing import Protocol
 
-from sqlalchemy import ColumnElement, Connection, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select, update
 
 from lyra.agenda.reminders.book import IS_LOCAL
 from lyra.errors import NotFound
 from lyra.store.accounts import Account
+from lyra.store.forgettable import Found, Target
 from lyra.store.schema import inbox, reminders
 from lyra.store.work.events import announce, inbox_topic
 
@@ -86,3 +88,26 @@ def unasked_today(db: Connection, account: Account, now: datetime) -> int:
     midnight = datetime.combine(now.date(), time(), now.tzinfo)
     today = select(func.count()).where(inbox.c.account_id == account.id, inbox.c.at >= midnight)
     return db.scalar(today.where(~inbox.c.asked)) or 0
+
+
+def briefings_listing(
+    db: Connection, account: Account, going: Collection[str], target: Target
+) -> list[Found]:
+    """Those that repeat one of these texts, and that the target's words do not find anyway."""
+    lines = {" ".join(text.split()) for text in going} - {""}
+    return [
+        Found("nudge", item.id, item.text)
+        for item in (where(db, account, inbox.c.reminder_id.is_(None)) if lines else ())
+        if any(_lists(item.text, line) for line in lines)
+        and not (item.id in target.ids or target.holds(item.text))
+    ]
+
+
+def _lists(briefing: str, line: str) -> bool:
+    return line in briefing and bool(re.search(rf"(?<!\w){re.escape(line)}(?!\w)", briefing))
+
+
+def remove(db: Connection, account: Account, found: Collection[Found]) -> None:
+    for thing in found:
+        if thing.kind == "nudge":
+            db.execute(delete(inbox).filter_by(account_id=account.id, id=thing.id))

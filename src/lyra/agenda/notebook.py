@@ -15,7 +15,7 @@ from lyra.agenda.notes.forgettable import ForgettableNotes
 from lyra.agenda.notes.listener import NoteListener
 from lyra.agenda.notes.queries import of_project
 from lyra.agenda.projects import book, queries
-from lyra.agenda.projects.book import Projects, Seal
+from lyra.agenda.projects.book import Overturning, Projects, Seal
 from lyra.agenda.projects.forgettable import ForgettableProjects
 from lyra.agenda.projects.listener import ProjectListener
 from lyra.agenda.projects.standing import NotesOf
@@ -31,10 +31,16 @@ from lyra.store.work.jobs import Jobs
 
 class Notebook:
     def __init__(
-        self, store: Store, jobs: Jobs, seal: Seal, embed: Callable[[], Embed | None], clock: Clock
+        self,
+        store: Store,
+        jobs: Jobs,
+        seal: Seal,
+        overturning: Overturning,
+        embed: Callable[[], Embed | None],
+        clock: Clock,
     ) -> None:
         self._store = store
-        self.projects = Projects(store, seal, clock, on_sealed=[self._seal_notes])
+        self.projects = Projects(store, seal, overturning, clock, on_sealed=[self._seal_notes])
         self.notes = Notes(store, jobs, self.projects, seal, clock)
         self.notes_of: NotesOf = of_project
         notes = NoteListener(store, self.notes, self.projects)

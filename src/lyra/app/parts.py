@@ -28,6 +28,7 @@ from lyra.llm.embedders.remote import RemoteEmbedder
 from lyra.llm.lineup import Lineup
 from lyra.memory import privacy, summaries
 from lyra.memory.facts import Facts, reader
+from lyra.memory.facts.overturning import Overturning
 from lyra.memory.facts.reader import Reader
 from lyra.memory.facts.submissions import Submissions
 from lyra.memory.indexer import Indexer
@@ -83,7 +84,10 @@ class Parts:
             self.store, self.jobs, self.facts, self.reader, settings, clock
         )
         self.agenda = Agenda(self.store, self.jobs, settings, self.minilm.at_hand, self.now, clock)
-        self.notebook = Notebook(self.store, self.jobs, privacy.seal, self.minilm.at_hand, clock)
+        overturning = Overturning(self.facts, self.reader)
+        self.notebook = Notebook(
+            self.store, self.jobs, privacy.seal, overturning, self.minilm.at_hand, clock
+        )
         voice_warning = partial(warning.about, settings.home)
         self.books = Books(self.agenda, self.notebook, self.reader, voice_warning)
         self.undoing = Undoing(

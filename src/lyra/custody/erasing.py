@@ -10,7 +10,7 @@ from lyra.memory import forgotten, journal, sessions
 from lyra.memory.forgotten import Line
 from lyra.memory.journal import Entry
 from lyra.memory.sessions import TITLE_CHARS, Session
-from lyra.store import receipts, schema, traces
+from lyra.store import locality, receipts, schema, traces
 from lyra.store.accounts import Account
 from lyra.store.batches import batches
 from lyra.store.index import items
@@ -98,6 +98,7 @@ def remove_messages(db: Connection, queue: Jobs, account: Account, plan: Plan) -
         this = update(messages).where(messages.c.id == bindparam("child"))
         db.execute(this.values(parent_id=bindparam("parent")), orphans)
     for some in batches(plan.messages):
+        locality.hand_down(db, some)
         db.execute(delete(messages).where(messages.c.id.in_(some)))
     # Their vectors were made with the message before. As new items, they also void one under way.
     for some in batches(orphan["child"] for orphan in orphans):

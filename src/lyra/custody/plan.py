@@ -53,7 +53,7 @@ class Plan:
             *(Found("title", id_, title) for id_, title in self.titles.items()),
             *(Found("session id", id_, id_) for id_ in self.renamed),
             *self.submissions,
-            *(thing for _, things in self.others for thing in things),
+            *dict.fromkeys(thing for _, things in self.others for thing in things),
         ]
 
     @property

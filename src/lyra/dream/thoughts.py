@@ -11,7 +11,7 @@ from lyra.clock import localize
 from lyra.dream.talk import MUTED, WITHDRAWN
 from lyra.store import new_id
 from lyra.store.accounts import Account
-from lyra.store.locality import LOCAL
+from lyra.store.locality import LOCAL, LOCAL_PROJECT
 from lyra.store.schema import messages, projects, thought_sources, thoughts, turns
 
 NARRATIVE, THREAD = "narrative", "thread"
@@ -103,7 +103,7 @@ def _with_sources(db: Connection, values: dict[str, Any]) -> Thought:
         .order_by(m.at, m.position, m.id)
     ).all()
     sealed = values["project_id"] and db.scalar(
-        select(projects.c.local_only).filter_by(id=values["project_id"])
+        select(LOCAL_PROJECT).where(projects.c.id == values["project_id"])
     )
     return Thought(
         **values,

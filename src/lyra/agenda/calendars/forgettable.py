@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
+from lyra.agenda import inbox
 from lyra.agenda.calendars import keeping
 from lyra.store.accounts import Account
 from lyra.store.batches import batches
@@ -21,22 +22,24 @@ class ForgettableCalendars:
         self._jobs = jobs
 
     def find(self, db: Connection, account: Account, target: Target) -> list[Found]:
-        mine = select(_e.id, _e.text).filter_by(account_id=account.id)
+        whole = {
+            c.id: c.name
+            for c in keeping.every(db, account)
+            if c.id in target.ids or target.holds(c.name, c.url)
+        }
+        mine = select(_e.id, _e.text, _e.calendar_id).filter_by(account_id=account.id)
+        every = db.execute(mine).all()
+        going = {e.id: e.text for e in every if e.id in target.ids or target.holds(e.text)}
+        titles = [e.text for e in every if e.id in going or e.calendar_id in whole]
         return [
-            *(
-                Found("calendar", c.id, c.name)
-                for c in keeping.every(db, account)
-                if c.id in target.ids or target.holds(c.name, c.url)
-            ),
-            *(
-                Found("event", id_, text)
-                for id_, text in db.execute(mine)
-                if id_ in target.ids or target.holds(text)
-            ),
+            *(Found("calendar", *pair) for pair in whole.items()),
+            *(Found("event", *pair) for pair in going.items()),
+            *inbox.briefings_listing(db, account, titles, target),
         ]
 
     def remove(self, db: Connection, account: Account, found: Sequence[Found]) -> None:
         self._jobs.lock(db)
+        inbox.remove(db, account, found)
         known = set(
             db.scalars(select(calendar_forgotten.c.digest).filter_by(account_id=account.id))
         )

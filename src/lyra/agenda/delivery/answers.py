@@ -4,7 +4,7 @@ An item stands for one occurrence, so answering an old one never touches a later
 """
 
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Literal
 
 from sqlalchemy import Connection, update
@@ -14,12 +14,12 @@ from lyra.agenda.inbox import Item
 from lyra.agenda.reminders import book, repeats, timing, wording
 from lyra.agenda.reminders.book import Reminders
 from lyra.agenda.reminders.shapes import Reminder
+from lyra.agenda.reminders.timing import SNOOZE
 from lyra.clock import localize
 from lyra.store import schema
 from lyra.store.accounts import Account
 
 Action = Literal["done", "snooze", "dismiss"]
-SNOOZE = timedelta(hours=1)
 
 
 def answer(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, delete, select
 
 from lyra.agenda.ledgers import queries, wording
 from lyra.agenda.ledgers.book import RECEIPT, Ledgers
@@ -39,9 +39,6 @@ class ForgettableLedgers:
                 self._book.remove(db, account, thing.id)
             elif thing.kind == "ledger field":
                 self._book.drop_fields(db, queries.get(db, account, thing.id), [thing.text])
-        for ledger in queries.every(db, account):
-            if ledger.local_only:  # its message, which says so, may be about to go
-                db.execute(update(ledgers).filter_by(id=ledger.id).values(local_only=True))
 
 
 def _in(db: Connection, ledger: Ledger, target: Target) -> Iterator[Found]:

@@ -18,6 +18,7 @@ from lyra.language.text.clean import one_line
 from lyra.store import Store, new_id, receipts, schema
 from lyra.store.accounts import Account
 from lyra.store.index import items
+from lyra.store.locality import LOCAL_PROJECT
 from lyra.store.receipts import Receipt
 from lyra.store.schema import note_revisions, note_sources, notes, projects
 from lyra.store.work.jobs import Jobs
@@ -152,7 +153,7 @@ class Notes:
 
     def _file(self, db: Connection, note_id: str, project_id: str | None) -> None:
         """What has been in a local-only project stays local."""
-        local = db.scalar(select(projects.c.local_only).filter_by(id=project_id))
+        local = db.scalar(select(LOCAL_PROJECT).where(projects.c.id == project_id))
         sealed = {"local_only": True} if local else {}
         db.execute(update(notes).filter_by(id=note_id).values(project_id=project_id, **sealed))
 

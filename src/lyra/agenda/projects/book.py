@@ -3,11 +3,11 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict, replace
 from datetime import datetime
-from typing import Any
+from typing import Any, Protocol
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from lyra.agenda.projects import queries
+from lyra.agenda.projects import deciding, queries
 from lyra.agenda.projects.shapes import Decision, Project, Task
 from lyra.agenda.reminders.shapes import Status
 from lyra.agenda.source import Source
@@ -20,6 +20,7 @@ from lyra.store.receipts import Receipt
 from lyra.store.schema import decisions, marks, project_messages, project_sessions, projects, tasks
 
 RECEIPT = "project"
+_INSTEAD = " (instead of "
 MAX_NAME, MAX_ALIASES, MAX_TEXT, MOST_PROJECTS = 80, 20, 1000, 1000
 # Makes these messages local only, with all that was made from them.
 Seal = Callable[[Connection, Account, Collection[str]], None]
@@ -27,10 +28,28 @@ Seal = Callable[[Connection, Account, Collection[str]], None]
 OnSealed = Callable[[Connection, Account, str], None]
 
 
+class Overturning(Protocol):
+    """Keeps memory's facts in step with decisions."""
+
+    def end(
+        self, db: Connection, account: Account, fact_ids: Collection[str], at: datetime
+    ) -> None: ...
+
+    def restore(self, db: Connection, account: Account, fact_ids: Collection[str]) -> None: ...
+
+    def leave(self, db: Connection, account: Account, message_id: str) -> None: ...
+
+
 class Projects:
     def __init__(
-        self, store: Store, seal: Seal, clock: Clock, on_sealed: Sequence[OnSealed] = ()
+        self,
+        store: Store,
+        seal: Seal,
+        overturning: Overturning,
+        clock: Clock,
+        on_sealed: Sequence[OnSealed] = (),
     ) -> None:
+        self._overturning = overturning
         self._store = store
         self._seal = seal
         self._clock = clock
@@ -54,14 +73,12 @@ class Projects:
     def change(self, by: Source, old: Project, **values: Any) -> tuple[Project, Receipt]:
         """Its `name`, `aliases`, `status` or `local_only`."""
         self.lock(by.db)
-        new = _checked(by, replace(old, **values))
-        by.db.execute(
-            update(projects)
-            .filter_by(id=old.id)
-            .values({n: getattr(new, n) for n in ("name", *values)})
-        )
-        if new.local_only and not old.local_only:
-            self.seal(by.db, by.account, new.id)
+        was = {name: getattr(old, name) for name in values}
+        source = {}
+        if "name" in values and by.message_id and not old.local_only:
+            # A name is as local as the message that gave it.
+            source["message_id"], was["message_id"] = by.message_id, old.message_id
+        new = self._save(by, old, values | source)
         said = {
             "name": f"renamed from {old.name}",
             "aliases": f"also called {', '.join(new.aliases) or 'nothing else'}",
@@ -69,9 +86,7 @@ class Projects:
             "local_only": "local only" if new.local_only else "no longer local only",
         }
         text = f"Project {new.name}: {', '.join(said[name] for name in values) or 'unchanged'}"
-        return new, self._report(
-            by, new, text, new.id, project={n: getattr(old, n) for n in values}
-        )
+        return new, self._report(by, new, text, new.id, project=was)
 
     def decide(
         self, by: Source, project: Project, text: str, quote: str, replaces: Decision | None
@@ -83,8 +98,8 @@ class Projects:
         words = f"Decided for {project.name}: {made.text}"
         if replaces:
             by.db.execute(update(decisions).filter_by(id=replaces.id).values(replaced_by=made.id))
-            self._outdate(by.db, by.account, replaces)
-            words += f" (instead of {replaces.text})"
+            self._outdate(by.db, by.account, replaces, made.at)
+            words += f"{_INSTEAD}{replaces.text})"
         return made, self._report(by, project, words, made.id, decided=True)
 
     def add_task(self, by: Source, project: Project, text: str) -> tuple[Task, Receipt]:
@@ -174,21 +189,34 @@ class Projects:
         elif "task" in how:
             db.execute(update(tasks).filter_by(**this).values(how["task"]))
         elif "project" in how:
-            if how["project"]:
-                db.execute(update(projects).filter_by(**this).values(how["project"]))
-            if how["project"].get("local_only"):
-                self.seal(db, account, receipt.ref)
+            was = dict(how["project"])
+            if source := was.get("message_id"):  # it may have been deleted since
+                was["message_id"] = db.scalar(select(schema.messages.c.id).filter_by(id=source))
+            if present := queries.find(db, account, receipt.ref):
+                self._save(Source(db, account), present, was)
         elif "started" in how and has_parts(db, account, receipt.ref):
             db.execute(update(projects).filter_by(**this).values(status="archived"))
         else:
             self.remove(db, account, [receipt.ref])
 
-    def _outdate(self, db: Connection, account: Account, old: Decision) -> None:
-        """So that recall does not give it as standing, if it is all that its message said."""
+    def _save(self, by: Source, old: Project, values: dict[str, Any]) -> Project:
+        if old.local_only and values.get("local_only") is False:
+            values = values | {"message_id": None}  # or a local message would keep it local
+        new = _checked(by, replace(old, **values))
+        changed = {name: getattr(new, name) for name in ("name", *values)}
+        by.db.execute(update(projects).filter_by(id=old.id).values(changed))
+        if values.get("local_only"):
+            self.seal(by.db, by.account, new.id)
+        return new
+
+    def _outdate(self, db: Connection, account: Account, old: Decision, at: datetime) -> None:
+        """So that memory gives neither its facts as standing, nor a message that said no more."""
+        self._overturning.end(db, account, deciding.facts_stating(db, account, old), at)
         said = db.scalar(select(schema.messages.c.content).filter_by(id=old.message_id or ""))
-        if said and len(old.quote) > 0.7 * len(said):
+        if old.message_id and said and len(old.quote) > 0.7 * len(said):
             mark = {"ref": old.message_id, "mark": "outdated", "account_id": account.id}
             db.execute(self._store.engine.insert_if_new(marks), mark)
+            self._overturning.leave(db, account, old.message_id)
 
     def _unlink(self, db: Connection, account: Account, going: Decision) -> None:
         """What it replaced passes to its successor, or stands again."""
@@ -198,6 +226,13 @@ class Projects:
             )
             if not going.replaced_by:
                 db.execute(delete(marks).filter_by(ref=earlier.message_id or "", mark="outdated"))
+                self._overturning.restore(db, account, deciding.facts_stating(db, account, earlier))
+        if going.replaced_by:  # its successor's receipt must not keep its words
+            r = schema.receipts.c
+            naming = select(r.id, r.text).filter_by(account_id=account.id, ref=going.replaced_by)
+            for id_, text in db.execute(naming).all():
+                without = text.partition(_INSTEAD)[0]
+                db.execute(update(schema.receipts).filter_by(id=id_).values(text=without))
 
     def _report(self, by: Source, about: Project, text: str, ref: str, **undo: Any) -> Receipt:
         self.touch(by.db, about.id, by.at or self._clock())

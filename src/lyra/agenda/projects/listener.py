@@ -69,7 +69,9 @@ class ProjectListener:
                 if not only_asks(heard.text):
                     self._projects.touch(db, each.id, heard.at)
             touched: list[Saying] = []
-            if not _done_before(db, heard):
+            if _done_before(db, heard):
+                touched += _touched_before(db, heard)
+            else:
                 if project:
                     touched += self._note_decisions(db, heard, project, project in named, embed)
                 touched += self._close_tasks(db, heard, every, to_do, embed)
@@ -99,14 +101,14 @@ class ProjectListener:
         to_do = [task for task in state.tasks if task.status == "open"][-8:]
         lines = [f"Project: {project.name}"]
         lines += [f"Decided: {d.text}" for d in decided] + [f"To do: {t.text}" for t in to_do]
-        private = Saying.of("", project, *decided, *to_do).local_only
-        private |= any(change.local_only for change in touched)
+        drawn = Saying.joined([Saying.of("", *decided, *to_do), *touched]) or Saying("")
         talk = db.scalars(queries.talk_of(heard.account, project.id)).all()
         passages = db.scalars(queries.passages_of(project.id).limit(5000))
         return Outcome(
             background="\n".join(f"- {' '.join(line.split())}" for line in lines),
             favoured=[*talk[-5000:], *passages, *(note.id for note in state.notes)],
-            local_only=private,
+            local_only=project.local_only or drawn.local_only,
+            sources=drawn.sources,
         )
 
     def _which(self, db: Connection, heard: Heard, command: Command) -> Project | None:
@@ -159,7 +161,7 @@ class ProjectListener:
                 project, receipt = projects.change(by, project, local_only=True)
             case _:
                 receipt = projects.adopt(by, project, heard.session_id)
-        return Saying(receipt.text, local_only=project.local_only)
+        return Saying.of(receipt.text, project)
 
     def _answer(self, db: Connection, heard: Heard) -> Saying | None:
         """To her offer."""
@@ -186,7 +188,11 @@ class ProjectListener:
         for new in project_talk.decided(heard.text):
             made = queries.decisions(db, heard.account, project_id=project.id)
             stand = [d for d in made if not d.replaced_by and d.message_id != heard.message_id]
-            if (new.everyday and not named) or any(terms(d.text) == terms(new.text) for d in stand):
+            if new.everyday and not named:
+                continue
+            if any(terms(d.text) == terms(new.text) for d in stand):
+                # Linked, so that a fact made of it ends with the decision.
+                self._projects.link(db, heard.account, project, [heard.message_id])
                 continue
             old = deciding.replaced(new, [d for d in stand if d.at <= heard.at], project, embed)
             self._projects.decide(_source(db, heard), project, new.text, new.quote, old)
@@ -228,6 +234,16 @@ def _guessed(
 
 def _source(db: Connection, heard: Heard) -> Source:
     return Source(db, heard.account, heard.message_id, heard.at)
+
+
+def _touched_before(db: Connection, heard: Heard) -> list[Saying]:
+    """What this message's receipts name. A regenerated reply is shown them again."""
+    account, touched = heard.account, list[Saying]()
+    for receipt in receipts.of_message(db, account, heard.message_id):
+        if receipt.kind == book.RECEIPT:
+            replaced = queries.decisions(db, account, replaced_by=receipt.ref)
+            touched.append(Saying.of("", *replaced, *queries.tasks(db, account, id=receipt.ref)))
+    return touched
 
 
 def _done_before(db: Connection, heard: Heard) -> Saying | None:

@@ -31,14 +31,17 @@ def mentions(
 
 def offer(store: Store, db: Connection, heard: Heard) -> str | None:
     account = heard.account
-    for start, end in names_of_work(heard.text):
+    if not (names := names_of_work(heard.text)):
+        return None
+    offered = preferences.get(db, account, _OFFERED) or []
+    tasks = [set(terms(task.text)) for task in queries.tasks(db, account)]
+    for start, end in names:
         name = heard.text[start:end]
         # A hash, since forgetting does not search preferences.
         mark = hmac.digest(account.secret, queries.key(name).encode(), "sha256")[:8].hex()
-        offered = preferences.get(db, account, _OFFERED) or []
         if mark in offered or relation_named(name) or _is_someone(db, account, name):
             continue
-        if any({*terms(name)} <= {*terms(task.text)} for task in queries.tasks(db, account)):
+        if any(task.issuperset(terms(name)) for task in tasks):
             continue  # it is part of one already
         said = mentions(store, db, account, name, (heard.at - LATELY).timestamp())
         about_work = sum(bool(names_of_work(text)) for _, _, text in said)

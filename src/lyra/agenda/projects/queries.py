@@ -13,18 +13,21 @@ from lyra.language.talk.projects import trimmed
 from lyra.language.text.terms import fold, terms
 from lyra.store import schema
 from lyra.store.accounts import Account
-from lyra.store.locality import said_locally
+from lyra.store.locality import LOCAL_PROJECT, said_locally
 from lyra.store.schema import messages, project_messages, project_sessions, projects
 
 # A project stays at hand for so many messages of a chat after it was spoken of, and for so long.
 AT_HAND, AT_HAND_FOR = 10, timedelta(hours=12)
 Part = TypeVar("Part", Decision, Task)
 LONGEST_READ = 20_000
+_COLUMNS = [
+    LOCAL_PROJECT if f.name == "local_only" else projects.c[f.name] for f in fields(Project)
+]
 
 
 def every(db: Connection, account: Account) -> list[Project]:
     """The most recently active first."""
-    found = select(*(projects.c[f.name] for f in fields(Project))).filter_by(account_id=account.id)
+    found = select(*_COLUMNS).where(projects.c.account_id == account.id)
     return [
         Project(*row)
         for row in db.execute(found.order_by(projects.c.active_at.desc(), projects.c.id))
@@ -95,7 +98,7 @@ def passages_of(project_id: str) -> Select[str]:
 
 
 def is_local(project_id: ColumnElement[Any]) -> ColumnElement[bool]:
-    return exists().where(projects.c.id == project_id, projects.c.local_only)
+    return exists().where(projects.c.id == project_id, LOCAL_PROJECT)
 
 
 def decisions(db: Connection, account: Account, **equal: str) -> list[Decision]:

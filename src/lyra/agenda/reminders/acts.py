@@ -10,11 +10,10 @@ from sqlalchemy import Connection
 from lyra.agenda import inbox
 from lyra.agenda.inbox import Outbox
 from lyra.agenda.overview import Overview
-from lyra.agenda.reminders import timing, wording
+from lyra.agenda.reminders import repeats, timing, wording
 from lyra.agenda.reminders.book import Reminders
 from lyra.agenda.reminders.shapes import Reminder, Status
 from lyra.agenda.saying import Saying
-from lyra.clock import from_seconds
 from lyra.errors import InvalidInput
 from lyra.hearing import Heard
 from lyra.language.commitments import Commitment
@@ -24,7 +23,6 @@ from lyra.store import new_id, preferences, questions
 
 QUESTION = "reminder"
 NO_CHANNEL = "With no notification channel set, I can only remind you while I am open."
-SNOOZE = timedelta(hours=1)
 _EITHER_HALF = re.compile(r"(?<![\d:.])(?:1[0-2]|[1-9])(?:[:.]\d\d)?$")
 _HALF = cue(r"morning|afternoon|evening|(?:to)?night|in")
 
@@ -69,6 +67,7 @@ class Acts:
         if when and not (due and _adds_nothing(when, due, old)):
             kind = commitment.kind if old.kind == "task" else old.kind
             new = self._timed(replace(new, kind=kind), _completed(when, old, self.heard.at)) or new
+        new = timing.spoken_of(new, self.heard.at)
         moved = (new.due, new.rrule) != (old.due, old.rrule)
         self._keep("Reminder updated" if moved else "Already on your list", old, new)
 
@@ -88,11 +87,7 @@ class Acts:
         now = self.heard.at
         if when and not (probe := self._timed(old, replace(when, rrule=None))):
             return
-        # With no time given, one that is not due yet is put off from its due time.
-        waiting = old.due if old.due and old.kind == "task" and not old.rrule else None
-        since = max(now.timestamp(), waiting.timestamp() if waiting else 0)
-        until = probe.due if when and probe else None
-        until = until or from_seconds(since + SNOOZE.total_seconds(), now.tzinfo)
+        until = (probe.due if when and probe else None) or timing.snooze_ends(old, now)
         new = self.reminders.snooze(self.db, self.heard.account, old, until)
         self._report(f"Snoozed until {wording.moment(until, now)}: {old.text}", old, new)
 
@@ -174,7 +169,8 @@ def _completed(when: When, old: Reminder, now: datetime) -> When:
         when = replace(when, time=due.time())
     if old.rrule and not when.rrule:
         weekly = "FREQ=WEEKLY" in old.rrule and when.dated and "," not in old.rrule
-        kept = [p for p in old.rrule.split(";") if not (weekly and p.startswith("BYDAY"))]
+        left = repeats.remaining(old) or ""
+        kept = [p for p in left.split(";") if not (weekly and p.startswith("BYDAY"))]
         if when.dated and not weekly:
             kept = [p for p in kept if not p.startswith("BYMONTH")]
         when = replace(when, rrule=";".join(kept))

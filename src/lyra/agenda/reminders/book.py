@@ -26,6 +26,12 @@ _r = reminders.c
 IS_LOCAL = _r.local_only | said_locally(_r.message_id)
 _COLUMNS = [IS_LOCAL if f.name == "local_only" else _r[f.name] for f in fields(Reminder)]
 _JSON = TypeAdapter(Reminder)
+# Fields that are undone together, or not at all.
+_EDITABLE = (
+    ("kind",),
+    ("status", "closed_at"),
+    ("due", "timed", "tz", "rrule", "start", "snoozed_until", "someday", "topic"),
+)
 
 
 def where(
@@ -132,7 +138,11 @@ class Reminders:
         after: Reminder,
         message_id: str | None,
     ) -> Receipt:
-        undo: dict[str, Any] = {"before": before and _JSON.dump_python(before, mode="json")}
+        was = before and _JSON.dump_python(before, mode="json")
+        undo: dict[str, Any] = {"before": was}
+        if before:
+            same = [g for g in _EDITABLE if all(getattr(before, n) == getattr(after, n) for n in g)]
+            undo["untouched"] = [name for group in same for name in group]
         return receipts.issue(
             db,
             account,
@@ -153,10 +163,21 @@ class Reminders:
             before = _JSON.validate_python(receipt.undo["before"])
             if not db.scalar(select(messages.c.id).filter_by(id=before.message_id or "")):
                 before = replace(before, message_id=present.message_id)
-            if present.nudged_at != before.nudged_at:  # it has been brought up since
-                before = timing.planned(replace(before, nudged_at=present.nudged_at), self._clock())
-            self.write(db, account, before)
+            untouched = receipt.undo.get("untouched", ())
+            self.write(db, account, _restored(before, present, untouched, self._clock()))
 
     def _answered(self, db: Connection, reminder: Reminder) -> None:
         its = update(inbox).filter_by(reminder_id=reminder.id)
         db.execute(its.values(read=True, told=True, answered=True))
+
+
+def _restored(
+    before: Reminder, present: Reminder, untouched: Collection[str], now: datetime
+) -> Reminder:
+    """What the undone change left alone stays as it is now."""
+    before = replace(before, text=present.text)
+    new = replace(before, **{name: getattr(present, name) for name in (*untouched, "nudged_at")})
+    lapsed = present.happens and present.status == "done" and present.is_past(now)
+    if lapsed and not new.is_past(now):  # it closed by itself, at the time that is being undone
+        new = replace(new, status=before.status, closed_at=before.closed_at)
+    return new if new == before else timing.planned(new, now)

@@ -54,14 +54,15 @@ class ReminderListener:
         if shown := self._show(heard):
             return shown
         embed, now = self._embed(), self._clock()
-        noticed = notice(commands.without_warning(heard.text), heard.at, embed).commitments
+        text = commands.without_warning(heard.text, heard.at)
+        noticed = notice(text, heard.at, embed).commitments
         commitments = [found for found in noticed if found.explicit or self._in_passing]
         with self._store.write() as db:
             self._reminders.lock(db)
             every = book.still_open(db, heard.account)
             given = receipts.of_message(db, heard.account, heard.message_id)
             if any(receipt.kind == book.RECEIPT for receipt in given):
-                return _again(heard, given)
+                return _again(db, heard, given)
             acts = Acts(db, heard, self._reminders, self._overview, self._outbox)
             live = now - heard.at <= noticing.FRESH
             if live and (commanding.answered(acts, embed) or commanding.obeyed(acts, every)):
@@ -114,11 +115,14 @@ class ReminderListener:
         return Saying.of(in_words(view, undated=True), *view.entries, *view.overdue, *view.undated)
 
 
-def _again(heard: Heard, given: list[receipts.Receipt]) -> Outcome | None:
+def _again(db: Connection, heard: Heard, given: list[receipts.Receipt]) -> Outcome:
     """For a regenerated reply: nothing is done twice."""
-    standing = [r.text for r in given if r.kind == book.RECEIPT and not r.undone]
+    standing = [r for r in given if r.kind == book.RECEIPT and not r.undone]
     by_code = commands.change(heard.text, heard.at) or commands.only_a_time(heard.text, heard.at)
-    return Outcome("\n\n".join(standing)) if by_code and standing else None
+    # Their receipts are shown again, so the reply is as local as they are.
+    about = filter(None, (book.find(db, heard.account, receipt.ref) for receipt in standing))
+    said = Saying.of("\n\n".join(r.text for r in standing) if by_code else "", *about)
+    return said.as_reply() if said.text else said.as_aside()
 
 
 def _corrected(heard: Heard, every: list[Reminder], reply: str) -> str | None:

@@ -9,14 +9,13 @@ from lyra.agenda.reminders.shapes import Reminder
 from lyra.hearing import Heard
 from lyra.language.claims import Embed
 from lyra.language.closing import closes, names_it, same_thing, touches
-from lyra.language.commitments import Commitment
+from lyra.language.commitments import Commitment, words_of_moving
 from lyra.language.cues import cue
 from lyra.language.talk import agenda as commands
 
 FRESH = timedelta(minutes=5)  # a message older than this was not said just now
 UNDATED_KEEPS = timedelta(days=7)
 _STILL = cue(r"still|yet|again|that|keep")
-_MOVED = cue(r"moved?|pushed|reschedul\w+|postponed|changed|brought forward")
 _CORRECTS = cue(r"instead|actually|now")
 
 
@@ -53,6 +52,18 @@ def act_on(
             acts.close(older[closing.which], closing.status)
     if (unsure := [closing for closing in found if not closing.sure]) and not acts.remarks:
         commanding.ask_to_close(acts, [older[c.which] for c in unsure], unsure[0].status)
+    closed = {closing.which for closing in found if closing.sure}
+    _keep_in_mind(acts, [r for n, r in enumerate(older) if n not in closed], embed)
+
+
+def _keep_in_mind(acts: Acts, among: list[Reminder], embed: Embed | None) -> None:
+    """An overdue errand that the user still speaks of is not for Someday yet."""
+    heard = acts.heard
+    late = [r for r in among if timing.spoken_of(r, heard.at) != r]
+    for which in touches(heard.text, [reminder.text for reminder in late], embed) if late else ():
+        # Read again, as this message may have changed it.
+        present = book.get(acts.db, heard.account, late[which].id)
+        acts.reminders.save(acts.db, heard.account, timing.spoken_of(present, heard.at))
 
 
 def is_stale(commitment: Commitment, heard: Heard, now: datetime) -> bool:
@@ -69,7 +80,7 @@ def _mentioned_before(
     commitment: Commitment, heard: Heard, every: list[Reminder], embed: Embed | None
 ) -> Reminder | None:
     """The same thing at another time is another reminder, unless it is said to have moved."""
-    when, moved = commitment.when, _MOVED.search(heard.text)
+    when, moved = commitment.when, words_of_moving(heard.text)
 
     def could_be(old: Reminder) -> bool:
         due = old.due_in(heard.at.tzinfo)
@@ -80,8 +91,12 @@ def _mentioned_before(
             return abs(said - old.due) < timedelta(minutes=2)
         return when.date == due.date()
 
-    anew = moved or _CORRECTS.search(heard.text)
-    groups = [[r for r in every if could_be(r)], [r for r in every if anew or r.is_past(heard.at)]]
+    def is_retimed(old: Reminder) -> bool:
+        # In "move the car" the word is the errand's own.
+        return bool(corrects or moved - words_of_moving(old.text) or old.is_past(heard.at))
+
+    corrects = _CORRECTS.search(heard.text)
+    groups = [[r for r in every if could_be(r)], [r for r in every if is_retimed(r)]]
     for group in filter(None, groups):
         if (which := same_thing(commitment.text, [r.text for r in group], embed)) is not None:
             return group[which]

@@ -73,6 +73,15 @@ def occurrences(reminder: Reminder, after: datetime) -> Iterator[datetime]:
             yield moment
 
 
+def remaining(reminder: Reminder) -> str | None:
+    """Its rule as counted from its next occurrence, so that a change of time adds none."""
+    given = parts(reminder.rrule or "")
+    if not ("COUNT" in given and reminder.due):
+        return reminder.rrule
+    given["COUNT"] = str(1 + sum(1 for _ in occurrences(reminder, reminder.due)))
+    return ";".join(f"{name}={value}" for name, value in given.items())
+
+
 def _by_steps(given: dict[str, str], start: datetime, after: datetime) -> Iterator[datetime]:
     step = STEPS[given["FREQ"]] * int(given.get("INTERVAL", 1))
     for number in range(max(0, (after - start) // step), int(given.get("COUNT", 10**9))):

@@ -12,6 +12,7 @@ from lyra.language.dates import When
 
 MORNING, EVENING = time(9), time(18)
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
+SNOOZE = HOUR
 UNDATED_WAITS = (3, 7, 14, 14)  # days before each nudge, and then before Someday
 OVERDUE_FOR = 7 * DAY  # and then, if it was only mentioned, Someday
 PATIENCE = 2  # after so many ignored nudges, only the last before the due time is made
@@ -62,6 +63,19 @@ def timed_by(reminder: Reminder, when: When, now: datetime) -> Reminder:
 def noticed(reminder: Reminder) -> Reminder:
     """The user has shown that it still matters."""
     return replace(reminder, ignored=0, someday=False)
+
+
+def spoken_of(reminder: Reminder, now: datetime) -> Reminder:
+    """Its wait for Someday starts again, as it does when she brings it up herself."""
+    if not (shelved_at(reminder) and reminder.is_past(now)):
+        return reminder
+    return replace(reminder, nudged_at=max(now.astimezone(UTC), reminder.nudged_at or now))
+
+
+def snooze_ends(reminder: Reminder, now: datetime) -> datetime:
+    """With no time given. A task that is not due yet is put off from its due time."""
+    waiting = reminder.due if reminder.kind == "task" and not reminder.rrule else None
+    return max(now, waiting or now).astimezone(UTC) + SNOOZE
 
 
 def moments(reminder: Reminder) -> list[datetime]:
@@ -132,7 +146,8 @@ def _next_look(reminder: Reminder, now: datetime) -> datetime | None:
         return at(localize(now, reminder.tz).date() + wait, time(10), reminder.tz)
     coming = moments(reminder)
     if snoozed:  # it puts off the warnings, but not the last word before the time itself
-        return min([snoozed, *(m for m in coming[-1:] if m > now)])
+        last = [*coming[-1:], *([reminder.due] if reminder.rrule else [])]
+        return min([snoozed, *(m for m in last if m > now)])
     if reminder.rrule:
         coming.append(reminder.due)  # to move on to the next occurrence
     elif reminder.happens or (not reminder.explicit and reminder.ignored <= PATIENCE):

@@ -5,7 +5,6 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from lyra.agenda.reminders import editing, timing, wording
-from lyra.agenda.reminders.acts import SNOOZE
 from lyra.agenda.reminders.shapes import Reminder
 from lyra.errors import InvalidInput
 from lyra.language.commitments import Commitment, notice
@@ -46,9 +45,8 @@ def without_time(words: str, at: str | None, now: datetime) -> tuple[str, When |
 
 
 def snoozed_until(reminder: Reminder, when: When | None, now: datetime) -> datetime:
-    if not when:  # as in chat, a task that is not due yet is put off from its due time
-        waiting = reminder.due if reminder.kind == "task" and not reminder.rrule else None
-        return max(now, waiting or now).astimezone(UTC) + SNOOZE
+    if not when:
+        return timing.snooze_ends(reminder, now)
     until = timing.due_of(when, str(now.tzinfo), now)
     if until <= now:
         raise InvalidInput("That time has passed, so nothing was snoozed.")

@@ -2,5 +2,6 @@
 
 from lyra.language.commitments.reading import notice
 from lyra.language.commitments.shapes import Commitment, Kind, Noticing
+from lyra.language.commitments.vetoes import words_of_moving
 
-__all__ = ["Commitment", "Kind", "Noticing", "notice"]
+__all__ = ["Commitment", "Kind", "Noticing", "notice", "words_of_moving"]

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from datetime import datetime, time, timedelta
+from datetime import datetime, time
 
 from lyra.language.commitments.clauses import Clause
 from lyra.language.commitments.judging import kind_of
@@ -12,13 +12,8 @@ from lyra.language.commitments.shapes import Commitment, Kind
 from lyra.language.commitments.titles import title, undated
 from lyra.language.cues import cue
 from lyra.language.dates import When
+from lyra.language.dates.leads import leads
 
-_COUNTS = {"a": 1, "an": 1, "the": 1, "one": 1, "two": 2, "three": 3, "half an": 0.5}
-_UNITS = {"min": 1, "hou": 60, "day": 1440, "nig": 1440, "eve": 1440, "wee": 10080}
-_AHEAD = cue(
-    rf"(?P<count>\d{{1,3}}|{'|'.join(_COUNTS)}) (?P<unit>min(?:ute)?|hour|day|night|evening|week)s?"
-    r" (?:before(?:hand)?|ahead|earlier|prior|in advance)(?: it| that)?(?= *$| (?:please|pls|to)\b)"
-)
 _WITHDRAWN = cue(r"never ?mind|nvm|forget (?:it|that)|(?:just|already) did it|no need")
 _REASON = re.compile(r"\W*(?:because|cos|since|it'?s?|s?he'?s?|they)\b", re.IGNORECASE)
 _BULLET = re.compile(r"[-*•] |\d\d?\Z")
@@ -51,7 +46,7 @@ def _read(message: Message, clause: Clause, asks: re.Match[str]) -> tuple[Commit
     when = message.when_in(clause)
     stretch = asks.span("what") if asks.re is ADDS else (asks.end(), len(clause.words))
     words, before = (
-        _AHEAD.sub("", TOPIC.sub("", undated(clause, when, *span)))
+        _without_leads(TOPIC.sub("", undated(clause, when, *span)), message.now)
         for span in (stretch, (0, asks.start()))
     )
     if not title(words) and title(before):
@@ -100,18 +95,22 @@ def _nearby(message: Message, clause: Clause, source: Clause) -> tuple[When | No
     return None, clause
 
 
+def _without_leads(words: str, now: datetime) -> str:
+    for lead in reversed(leads(words, now.date())):
+        words = words[: lead.span[0]] + words[lead.span[1] :]
+    return words
+
+
 def _brought_forward(when: When | None, clause: Clause, now: datetime) -> When | None:
     """For "remind me the day before"."""
-    ahead = _AHEAD.search(clause.words)
+    ahead = next(iter(leads(clause.words, now.date())), None)
     if not (ahead and when and when.date) or when.rrule:
         return when
-    count = _COUNTS.get(ahead["count"].lower()) or int(ahead["count"])
-    lead = timedelta(minutes=count * _UNITS[ahead["unit"][:3].lower()])
-    at = datetime.combine(when.date, when.time or time(23, 59), now.tzinfo) - lead
+    at = datetime.combine(when.date, when.time or time(23, 59), now.tzinfo) - ahead.length
     if at <= now:
         return when
-    if lead.days:
-        usual = time(19) if ahead["unit"].lower() in ("night", "evening") else None
+    if ahead.length.days:
+        usual = time(19) if ahead.evening else None
         return replace(when, date=at.date(), time=None, usual=usual)
     return replace(when, date=at.date(), time=at.time()) if when.time else when
 

@@ -54,9 +54,13 @@ _SIGNS_OFF = cue(
     r"^(?:brb|ttyl|bye|see (?:you|ya|u)|(?:talk|speak|chat)(?: to you| soon)? (?:on )?THEDAY)"
     r"|i'?ll (?:let you know|tell you|be back|keep you)"
 )
-MOVED = cue(
-    r"moved|pushed|rescheduled|bumped|changed|brought forward|extended|now(?: it'?s)? THEDAY"
-)
+_MOVED = r"moved|pushed|rescheduled|bumped|changed|brought forward|extended"
+MOVED = cue(rf"{_MOVED}|now(?: it'?s)? THEDAY")
+_MOVES = cue(rf"{_MOVED}|move|reschedul\w+|postponed")
+
+
+def words_of_moving(text: str) -> set[str]:
+    return {word.lower() for word in _MOVES.findall(text)}
 
 
 def ruled_out(said: str, after: str) -> bool:

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from lyra.language.dates.pieces import Day, Match, Piece, Rules, Scene
+from lyra.language.dates.pieces import Day, Match, Piece, Repeat, Rules, Scene
 from lyra.language.dates.reckoning import elapsed
 
 rule = Rules()
@@ -15,7 +15,8 @@ _DAYS = {"d": 1, "n": 1, "w": 7, "f": 14}
 _WORDS = {"couple": 2, "few": 3, "half": 0.5, "quarter": 0.25, "dozen": 12}
 _UNIT = r"(?:sec(?:ond)?|min(?:ute)?|hour|hr|day|night|week|wk|fortnight|month|mo|year|yr)s?"
 _AMOUNT = (
-    r"\d{1,4}(?:\.\d{1,2})?(?: and a half| 1/2|½)?|(?:an? )?(?:couple|few|dozen)(?: of)?"
+    r"\d{1,4}(?:\.\d{1,2})?(?: and a half| and a quarter| 1/2| ?½)?"
+    r"|(?:an? )?(?:couple|few|dozen)(?: of)?"
     r"|(?:an? )?half(?: an?)?|(?:an? |3 )?quarters?(?: of)? an|1/2(?: an)?|an?(?:other)?"
 )
 _TERM = (
@@ -34,7 +35,7 @@ def _amount(said: str) -> float:
     if said.startswith("1/2"):
         return 0.5
     if number := re.match(r"[\d.]+", said):
-        return float(number[0]) + 0.5 * (number.end() < len(said))
+        return float(number[0]) + (0.25 if "quarter" in said else 0.5 * (number.end() < len(said)))
     return next((value for word, value in _WORDS.items() if word in said), 1)
 
 
@@ -51,13 +52,18 @@ def length_of(said: str) -> tuple[relativedelta, timedelta]:
             days += amount * _DAYS.get(unit[0], 0)
             seconds += amount * _SECONDS.get(unit[0], 0)
     days += months % 1 * 30
-    if days < 2:
-        seconds += days % 1 * 86400
+    seconds += days % 1 * 86400
     return relativedelta(months=int(months), days=int(days)), timedelta(seconds=round(seconds))
 
 
 def too_long(length: relativedelta) -> bool:
     return length.years + length.days // 365 > MOST_YEARS
+
+
+def _is_rough(said: str) -> bool:
+    """Half a week means a day, and not an hour of that day."""
+    units = (term["unit"] or term["letter"] for term in re.finditer(_TERM, said))
+    return all(unit.startswith(("w", "f", "mo", "y")) for unit in units)
 
 
 def _from_now(said: str, scene: Scene, sign: int = 1) -> Piece | None:
@@ -66,7 +72,10 @@ def _from_now(said: str, scene: Scene, sign: int = 1) -> Piece | None:
         return Piece(day=Day(scene.today, problem=f"That is over {MOST_YEARS} years away."))
     if rest:
         start = scene.now + calendar * sign if calendar else scene.now  # adding drops `fold`
-        return Piece(moment=elapsed(start, rest * sign))
+        moment = elapsed(start, rest * sign)
+        if _is_rough(said):
+            return Piece(day=Day(moment.date(), "offset"))
+        return Piece(moment=moment, days_off=bool(calendar))
     return Piece(day=Day(scene.today + calendar * sign, "offset")) if calendar else None
 
 
@@ -90,11 +99,28 @@ def ago(m: Match, scene: Scene) -> Piece | None:
 @rule(rf"(?:in )?{LENGTH} (?P<way>from|after|before|prior to|ahead of)(?! now)")
 @rule(r"the (?P<length>day|week|night) (?P<way>after|before)(?! tomorrow| yesterday| next)")
 def shift(m: Match, scene: Scene) -> Piece | None:
-    calendar, rest = length_of(m["length"] if m[0][:3] != "the" else f"a {m['length']}")
-    length = calendar + rest
+    said = m["length"] if m[0][:3] != "the" else f"a {m['length']}"
+    calendar, rest = length_of(said)
+    length = calendar if _is_rough(said) else calendar + rest
     if too_long(length):
         return None
     return Piece(shift=length if m["way"] in ("from", "after") else -length, weak=True)
+
+
+@rule(rf"every (?P<length>\d{{1,3}}(?:\.\d\d?| and a half| 1/2| ?½) ?{_UNIT})")
+@rule(rf"every (?P<length>(?:\d{{1,3}} )?{_UNIT} and a half)")
+def every_fraction(m: Match, scene: Scene) -> Piece | None:
+    """A rule counts in whole numbers, so this takes a smaller unit."""
+    said = m["length"] if m["length"][0].isdigit() else f"a {m['length']}"
+    calendar, rest = length_of(said)
+    months = 12 * calendar.years + calendar.months
+    if _is_rough(said) or not rest:
+        days = 30 * months + calendar.days
+        frequency, interval = ("DAILY", days) if calendar.days else ("MONTHLY", months)
+    else:
+        minutes = round((timedelta(calendar.days) + rest) / timedelta(minutes=1))
+        frequency, interval = ("MINUTELY", minutes) if minutes % 60 else ("HOURLY", minutes // 60)
+    return Piece(repeat=Repeat(frequency, interval)) if interval else None
 
 
 @rule(r"an? (week|fortnight) (?:on(?= [a-z]+day)|(?=today|tomorrow)(?:today|tomorrow))")

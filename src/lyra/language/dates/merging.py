@@ -17,6 +17,7 @@ def covering(first: Piece, second: Piece) -> tuple[Span, ...]:
 
 def merged(first: Piece, second: Piece, today: date) -> Piece | None:
     """What both say together, or None if they speak of different occasions."""
+    first, second = _beside(first, second), _beside(second, first)
     if first.moment or second.moment or second.shift or (first.clock and second.clock):
         return None
     day, repeat = first.day or second.day, first.repeat or second.repeat
@@ -39,13 +40,21 @@ def shifted(shift: relativedelta, piece: Piece, today: date) -> Piece | None:
         return None
     if not (shift.hours or shift.minutes or shift.seconds):
         return replace(piece, day=Day(day.date + shift, "named")) if day else None
-    if not clock:
-        return None
+    if not clock:  # from a day with no time, only the whole days can be counted
+        days = relativedelta(years=shift.years, months=shift.months, days=shift.days)
+        return shifted(days, piece, today) if days else None
     moved = datetime.combine(day.date if day else today, time()) + shift
     moved += relativedelta(hours=clock.hour, minutes=clock.minute)
     clock = replace(clock, hour=moved.hour if clock.exact else moved.hour % 12 or 12)
     day = day and replace(day, date=moved.date())
     return replace(piece, day=day, clock=replace(clock, minute=moved.minute))
+
+
+def _beside(piece: Piece, other: Piece) -> Piece:
+    """In "in 2.5 days at 4pm" the length gives only the day."""
+    if piece.moment and piece.days_off and (other.clock or other.part) and not other.day:
+        return Piece(piece.spans, Day(piece.moment.date(), "offset"))
+    return piece
 
 
 def _narrowed(wide: Day, narrow: Day, today: date) -> Day | None:

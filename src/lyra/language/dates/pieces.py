@@ -54,6 +54,7 @@ class Piece:
     part: dt.time | None = None  # the usual time of a part of the day
     repeat: Repeat | None = None
     moment: dt.datetime | None = None
+    days_off: bool = False  # the moment is, so a time of day beside it can take its hour's place
     shift: relativedelta | None = None  # "two days after", which waits for a day
     weak: bool = False  # a look-alike, unless it touches another piece or stands alone
 

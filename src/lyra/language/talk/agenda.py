@@ -8,6 +8,7 @@ from typing import Literal
 
 from lyra.language.cues import blank, cue, plain
 from lyra.language.dates import When, dates
+from lyra.language.dates.leads import Lead, leads
 from lyra.language.dates.words import MONTHS
 from lyra.language.periods import periods
 from lyra.language.talk.politeness import LONGEST, bare
@@ -83,11 +84,7 @@ _EVERY = re.compile(r"(?:all (?:of )?(?:my |the )?|my )reminders|every reminder"
 _LOOSE = re.compile(
     r"(?:delete|remove|drop|clear|stop) |(?:change|switch|shift|bump) .* \d+$", re.I
 )
-_AHEAD = cue(
-    r"(?:remind|ping|nudge|tell|warn) me (?:about it )?((?:\w+ ){1,4}?)(?:before(?:hand)?|earlier"
-    r"|ahead|in advance)(?= *(?:[.,!?]|$|please|that|it\b))"
-)
-
+_WARN_ME = cue(r"(?:remind|ping|nudge|tell|warn) me(?: about it)?(?= \Z)")
 Act = Literal["snooze", "move", "done", "cancelled"]
 
 
@@ -168,8 +165,25 @@ def only_a_time(message: str, now: datetime) -> When | None:
 
 def warning(message: str, now: datetime) -> timedelta | None:
     """How long ahead, in "remind me half an hour before"."""
-    said = _AHEAD.search(plain(message[:4000]))
-    return _length(re.sub(r"^the (?:day|night)", "a day", said[1]), now) if said else None
+    said = _warning(message, now)
+    return said.length if said else None
+
+
+def without_warning(message: str, now: datetime) -> str:
+    """The date grammar would take it off the time that the thing is due."""
+    said = _warning(message, now)
+    return blank(message, *said.span) if said else message
+
+
+def _warning(message: str, now: datetime) -> Lead | None:
+    """With the words that ask for it. "…the day before to buy a card" asks for another thing."""
+    text = plain(message[:4000])
+    for lead in leads(text, now.date()):
+        start, end = lead.span
+        asks = _WARN_ME.search(text, max(0, start - 30), start)
+        if asks and not text[end:].lower().startswith(" to "):
+            return lead._replace(span=(asks.start(), end))
+    return None
 
 
 def _length(words: str, now: datetime) -> timedelta | None:
@@ -180,12 +194,6 @@ def _length(words: str, now: datetime) -> timedelta | None:
         return when.date - now.date()
     then = datetime.combine(when.date, when.time, now.tzinfo)
     return timedelta(seconds=round(then.timestamp() - now.timestamp()))
-
-
-def without_warning(message: str) -> str:
-    """The date grammar would take it off the time that the thing is due."""
-    said = _AHEAD.search(plain(message[:4000]))
-    return blank(message, *said.span()) if said else message
 
 
 def _days(words: str, now: datetime) -> tuple[date, date] | None:

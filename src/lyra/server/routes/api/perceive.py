@@ -59,7 +59,7 @@ def perceive(body: Said, lyra: Lyra, account: Who) -> Perceived:
         local = localize(body.now, str(now.tzinfo))
         now = body.now if body.now.tzinfo and not body.tz else local
     embed = lyra.minilm.at_hand()
-    found = notice(without_warning(body.text), now, embed)
+    found = notice(without_warning(body.text, now), now, embed)
     return Perceived(
         moment=Moment(**vars(moments.read(body.text, embed))),
         dates=[_date(when.text, when) for when in found.dates],

@@ -8,7 +8,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field, StringConstraints
 from sqlalchemy import tuple_
 
-from lyra.agenda.reminders import book, editing, shapes, timing
+from lyra.agenda.reminders import book, editing, repeats, shapes, timing
 from lyra.agenda.reminders.shapes import Status
 from lyra.clock import localize
 from lyra.errors import InvalidInput
@@ -133,7 +133,7 @@ def change_reminder(reminder_id: str, body: Changes, lyra: Lyra, account: Who) -
         localize(lyra.clock(), new.tz)
         if given & {"due", "rrule", "tz"}:
             due = body.due if "due" in given else _on_the_clock(old)
-            rule = body.rrule if "rrule" in given or not due else old.rrule
+            rule = body.rrule if "rrule" in given or not due else repeats.remaining(old)
             new = editing.retimed(new, due, rule, lyra.clock())
         if body.someday:
             new = replace(editing.retimed(new, None, None, lyra.clock()), someday=True)
