@@ -117,5 +117,5 @@ def test_no_fact_is_added_while_memory_is_off(make_api):
     answer = api.client.post("/api/facts", json={"text": "I keep bees"})
     assert answer.status_code == 503 and "MEMORY_ENABLED" in answer.text
     with over_http(api, token(api)) as use:
-        assert "MEMORY_ENABLED" in use.refused("remember", fact="I keep bees")
+        assert "MEMORY_ENABLED" in use.refusal("remember", fact="I keep bees")
     assert get(api, "/api/facts")["facts"] == []

@@ -67,7 +67,7 @@ class New(NoLocalOnly):
 
 class Changes(NoLocalOnly):
     name: Name | None = None
-    add_fields: list[Column] = []
+    add_fields: list[Column] = Field(default_factory=list)
 
 
 class Entry(BaseModel, extra="forbid"):
