@@ -105,7 +105,8 @@ def prompts(month):
         days = [int(day) for day in re.findall(r"(\d+) Mar 2026", story)]
         assert days == sorted(days)
     for said in ("morning", "phew", "what's the capital"):
-        assert month.turn(said).trace["recalled"] == []
+        # The project at hand cites its decisions, which no search found.
+        assert [m for m in month.turn(said).trace["recalled"] if "agenda" not in m["why"]] == []
 
 
 def answers(month):
