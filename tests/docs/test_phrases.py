@@ -210,6 +210,15 @@ AMBIGUOUS = {
         ("in 480 hours", "03-30 10:30", "Europe/Lisbon"),
         ("in a day", "03-11"),
     ],
+    "in 2.5 days; in 1.5 weeks": [
+        ("in 2.5 days", "03-12 21:30"),
+        ("in 2.5 days at 4pm", "03-12 16:00"),
+        ("in 1.5 weeks", "03-20"),
+    ],
+    "every 1.5 hours; every 1.5 weeks": [
+        ("every 1.5 hours", "03-10 11:00 FREQ=MINUTELY;INTERVAL=90"),
+        ("every 1.5 weeks", "03-11 FREQ=DAILY;INTERVAL=10"),
+    ],
     "A time that the clocks skip, or repeat": [
         ("29 March at 1:30am", "03-29 02:30", "Europe/Lisbon")
     ],

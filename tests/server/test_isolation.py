@@ -241,7 +241,10 @@ def test_a_removed_account_leaves_nothing(api, ana, fill, home, database_url):
 
     assert remains(api, WORD) == set()
     assert not any(rows_of(api.app, account).values())
-    assert rows_of(api.app, api.app.owner) == mine
+    left = rows_of(api.app, api.app.owner)
+    # On PostgreSQL the purge leaves the owner a job that builds the vector indexes again.
+    assert set(left.pop("jobs")) >= set(mine.pop("jobs"))
+    assert left == mine
     wait_until(lambda: account.id not in api.app.recall._catalogs, "her cache to go")
     assert ana.client.get("/api/sessions").status_code == 401
     assert api.client.get(feed).status_code == 403
