@@ -48,7 +48,7 @@ class Outcome:
     background: str | None = None  # for the prompt: what is known on the matter at hand
     caution: str | None = None  # a sign of tilt, in words; said only if tilt is watched
     favoured: Sequence[str] = ()  # ids of the things that recall should lean towards
-    sources: Sequence[str] = ()  # the ids of the messages that they come from
+    sources: Sequence[str] = ()  # the ids of the messages and notes that they come from
     review: Callable[[str], str | None] | None = None  # of a model's reply; gives a correction
     given: Callable[[Connection], object] | None = None  # called once the aside has been shown
 

@@ -1,11 +1,13 @@
 """The mind's tools: what they may do, and what they may show."""
 
+import asyncio
 import json
 from dataclasses import replace
 
 import pytest
 
 from lyra.agenda.notes import queries as notes
+from lyra.agenda.notes.forgettable import LINE, WHOLE, ForgettableNotes, Found
 from lyra.agenda.notes.shapes import Content
 from lyra.agenda.reminders import book
 from lyra.agenda.source import Source
@@ -16,7 +18,7 @@ from lyra.turn.parts.draft import MOST_CALLS, MOST_ROUNDS
 from lyra.turn.request import Said
 from lyra.turn.tools import FAMILIES
 from lyra.turn.tools.arithmetic import calculate
-from tests.support.model_server import Calls, Status
+from tests.support.model_server import Calls, Gate, Status
 
 pytestmark = pytest.mark.anyio
 
@@ -32,6 +34,7 @@ async def using(lyra, model, *calls, said="See to it", session="s", **fields):
     """The turn, and what the model was told of each call."""
     model.script(Calls(*calls), "A draft.", "Spoken.")
     turn = await lyra.say(said, session, path="considered", **fields)
+    assert fields.get("off_the_record") or lyra.said(session)[-1] == turn.answer.text
     return turn, [m["content"] for m in model.requests[-2]["messages"] if m["role"] == "tool"]
 
 
@@ -147,6 +150,25 @@ async def test_a_note_goes_only_on_a_plain_yes_in_the_next_message(lyra, model, 
     for answer in answers:
         turn = await lyra.say(answer, "s")
     assert len(kept(lyra, notes.where)) == left == 1 - len(turn.noticed.receipts)
+
+
+@pytest.mark.parametrize("tool", ["read_note", "append_note"])
+@pytest.mark.parametrize("meanwhile", ["nothing", "deleted", "scrubbed"])
+async def test_a_reply_about_a_note_is_kept_unless_its_words_go(lyra, model, tool, meanwhile):
+    note = seed(lyra)
+    await lyra.settle()
+    call = {"title": "soup"} | ({"text": "salt"} if tool == "append_note" else {})
+    model.script(Calls((tool, call)), "A draft.", gate := Gate("Leeks."))
+    speaking = asyncio.create_task(lyra.say("The soup with leeks?", "s", path="considered"))
+    await asyncio.to_thread(gate.reached.wait)
+    going = {"deleted": Found(WHOLE, note.id, "Soup"), "scrubbed": Found(LINE, note.id, "leeks")}
+    if meanwhile in going:
+        with lyra.app.store.write() as db:
+            ForgettableNotes(lyra.app.notebook.notes).remove(db, lyra.me, [going[meanwhile]])
+    await lyra.settle()
+    gate.release.set()
+    assert note.id in [memory.item.ref for memory in (await speaking).used]
+    assert len(lyra.said("s")) == (1 if meanwhile in going else 2)
 
 
 async def test_a_question_goes_with_the_reply_that_asked_it(lyra, model):

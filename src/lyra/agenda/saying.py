@@ -18,7 +18,7 @@ class Sourced(Protocol):
 @dataclass(frozen=True)
 class Saying:
     text: str
-    sources: tuple[str, ...] = ()  # ids of messages
+    sources: tuple[str, ...] = ()  # ids of messages and notes
     local_only: bool = False
 
     @classmethod

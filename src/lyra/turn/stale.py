@@ -1,20 +1,22 @@
 """Keeping words that were forgotten or made local only from coming back by way of a turn."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, Table, func, select
 
+from lyra.agenda.notes.indexing import ever_held
 from lyra.errors import InvalidInput
 from lyra.memory import forgotten
 from lyra.memory.forgotten import Line
 from lyra.store.accounts import Account
-from lyra.store.schema import items, messages, metadata
+from lyra.store.schema import items, messages, notes, statements, thoughts
 from lyra.turn.context import TurnContext
 from lyra.turn.request import TurnRequest
 
-# What the model was shown: for each thing, a table and values of its row.
-Sources = Sequence[tuple[str, dict[str, str]]]
+# For each thing that the model was shown, whether it is still there.
+Source = Callable[[Connection], bool]
+Sources = Sequence[Source]
 
 
 def without_forgotten(db: Connection, account: Account, request: TurnRequest) -> TurnRequest:
@@ -59,20 +61,29 @@ def made_local_since(db: Connection, turn: TurnContext) -> bool:
 
 
 def sources_of(turn: TurnContext) -> Sources:
-    sources = [
-        ("messages", {"id": memory.item.ref})
-        if memory.item.kind == "message"
-        else ("items", {"ref": memory.item.ref, "text": memory.item.text})
-        for memory in turn.used
+    cited = [id_ for outcome in turn.noticed.outcomes for id_ in outcome.sources]
+    return [
+        *(_recalled(memory.item.kind, memory.item.ref, memory.item.text) for memory in turn.used),
+        *(_row(statements, fact_id=fact.id, text=fact.text) for fact in turn.profile),
+        *(_row(thoughts, id=musing.id) for musing in turn.musings),
+        *(_row(messages, notes, id=id_) for id_ in cited),
     ]
-    sources += [("statements", {"fact_id": f.id, "text": f.text}) for f in turn.profile]
-    sources += [("thoughts", {"id": musing.id}) for musing in turn.musings]
-    sources += [("messages", {"id": id_}) for o in turn.noticed.outcomes for id_ in o.sources]
-    return sources
 
 
 def any_gone(db: Connection, sources: Sources) -> bool:
-    return any(
-        db.scalar(select(1).select_from(metadata.tables[table]).filter_by(**row).limit(1)) is None
-        for table, row in sources
+    return not all(is_there(db) for is_there in sources)
+
+
+def _recalled(kind: str, ref: str, text: str) -> Source:
+    if kind == "message":
+        return _row(messages, id=ref)
+    indexed = _row(items, ref=ref, text=text)
+    if kind == "note":  # her own tool may have added to it
+        return lambda db: indexed(db) or ever_held(db, ref, text)
+    return indexed
+
+
+def _row(*tables: Table, **values: str) -> Source:
+    return lambda db: any(
+        db.scalar(select(1).select_from(table).filter_by(**values).limit(1)) for table in tables
     )

@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection, delete, select
 
+from lyra.agenda.notes import queries
 from lyra.agenda.notes.shapes import Content, Note
 from lyra.language.kinds.traits import Trait
 from lyra.language.text.slices import SLICE_CHARS, slices
@@ -14,17 +15,25 @@ from lyra.store.schema import marks, messages, receipts, turn_memories, turns
 
 
 def items_of(note: Note) -> list[Item]:
-    title, text, tags = note.content
-    label, found = f"{note.title}: ", []
-    for number, piece in enumerate(slices(text, SLICE_CHARS - len(label)) or [""]):
-        whole = label + piece if title or number else piece
+    tags, found = terms(" ".join(note.content.tags)), []
+    for number, text in enumerate(_labelled(note.content)):
         [item] = sliced(
-            "note", note.id, whole, note.updated_at, Trait(0), local_only=note.local_only
+            "note", note.id, text, note.updated_at, Trait(0), local_only=note.local_only
         )
-        found.append(
-            item._replace(slice=number, terms=" ".join([item.terms, *terms(" ".join(tags))]))
-        )
+        found.append(item._replace(slice=number, terms=" ".join([item.terms, *tags])))
     return found
+
+
+def ever_held(db: Connection, note_id: str, text: str) -> bool:
+    """Whether an item's text is in some revision. An edit leaves it there; forgetting does not."""
+    history = reversed(queries.revisions(db, note_id))
+    return any(text in slices(piece) for old in history for piece in _labelled(old.content))
+
+
+def _labelled(content: Content) -> list[str]:
+    label = f"{content.heading}: "
+    pieces = slices(content.text, SLICE_CHARS - len(label)) or [""]
+    return [label + piece if content.title or n else piece for n, piece in enumerate(pieces)]
 
 
 def mark_copies(store: Store, db: Connection, account: Account, old: Note, new: Content) -> None:
