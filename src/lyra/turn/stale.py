@@ -1,21 +1,29 @@
 """Keeping words that were forgotten or made local only from coming back by way of a turn."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from sqlalchemy import Connection, Table, func, select
+from sqlalchemy import Connection, func, select
 
 from lyra.agenda.notes.indexing import ever_held
 from lyra.errors import InvalidInput
 from lyra.memory import forgotten
 from lyra.memory.forgotten import Line
 from lyra.store.accounts import Account
-from lyra.store.schema import items, messages, notes, statements, thoughts
+from lyra.store.schema import items, messages, metadata
 from lyra.turn.context import TurnContext
 from lyra.turn.request import TurnRequest
 
-# For each thing that the model was shown, whether it is still there.
-Source = Callable[[Connection], bool]
+
+class Source(NamedTuple):
+    """Something that the model was shown. Plain data, since workers hand it to their parent."""
+
+    tables: tuple[str, ...]  # it is a row of any of these
+    row: dict[str, str]
+    note: bool = False
+
+
 Sources = Sequence[Source]
 
 
@@ -64,26 +72,27 @@ def sources_of(turn: TurnContext) -> Sources:
     cited = [id_ for outcome in turn.noticed.outcomes for id_ in outcome.sources]
     return [
         *(_recalled(memory.item.kind, memory.item.ref, memory.item.text) for memory in turn.used),
-        *(_row(statements, fact_id=fact.id, text=fact.text) for fact in turn.profile),
-        *(_row(thoughts, id=musing.id) for musing in turn.musings),
-        *(_row(messages, notes, id=id_) for id_ in cited),
+        *(Source(("statements",), {"fact_id": f.id, "text": f.text}) for f in turn.profile),
+        *(Source(("thoughts",), {"id": musing.id}) for musing in turn.musings),
+        *(Source(("messages", "notes"), {"id": id_}) for id_ in cited),
     ]
 
 
 def any_gone(db: Connection, sources: Sources) -> bool:
-    return not all(is_there(db) for is_there in sources)
+    return not all(_is_there(db, source) for source in sources)
 
 
 def _recalled(kind: str, ref: str, text: str) -> Source:
     if kind == "message":
-        return _row(messages, id=ref)
-    indexed = _row(items, ref=ref, text=text)
-    if kind == "note":  # her own tool may have added to it
-        return lambda db: indexed(db) or ever_held(db, ref, text)
-    return indexed
+        return Source(("messages",), {"id": ref})
+    return Source(("items",), {"ref": ref, "text": text}, note=kind == "note")
 
 
-def _row(*tables: Table, **values: str) -> Source:
-    return lambda db: any(
-        db.scalar(select(1).select_from(table).filter_by(**values).limit(1)) for table in tables
-    )
+def _is_there(db: Connection, source: Source) -> bool:
+    for table in source.tables:
+        if db.scalar(
+            select(1).select_from(metadata.tables[table]).filter_by(**source.row).limit(1)
+        ):
+            return True
+    # Her own tool may have added to a note since it was recalled.
+    return source.note and ever_held(db, source.row["ref"], source.row["text"])
