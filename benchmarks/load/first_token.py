@@ -83,7 +83,8 @@ def _measure(rig: Rig, name: str, url: str, turns: int) -> list[str]:
         held = db.scalar(select(func.count()).select_from(schema.messages))
     rig.say("Hello.", f"{name} warm-up", **SAMPLING)
     through, same, alone, cpu = [], [], [], 0.0
-    with httpx2.Client(base_url=url, timeout=600, trust_env=False) as bare:
+    fresh = httpx2.Limits(max_keepalive_connections=0)  # llama.cpp drops streams on a reused one
+    with httpx2.Client(base_url=url, timeout=600, trust_env=False, limits=fresh) as bare:
         for first in range(0, turns, SESSION):
             session, history, prompts, talks = f"{name} {first}", [], [], []
             for text in islice(talk.messages(session), min(SESSION, turns - first)):
