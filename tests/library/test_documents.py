@@ -99,6 +99,11 @@ def test_a_pdf_gives_pages_also_from_many_threads():
             ]
 
 
+def test_a_title_of_nuls_gives_way_to_the_name():
+    blank = MANUAL.replace(b"Boiler manual", b"\0" * 13)
+    assert read(blank, "boiler.pdf").title == "boiler"
+
+
 def test_an_epub_gives_chapters_in_reading_order():
     document = read(zipped(BOOK | encryption("b/font.otf")), "misnamed.txt")
     assert document.title == "Tides"

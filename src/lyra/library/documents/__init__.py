@@ -4,6 +4,7 @@ import json
 from pathlib import PurePath
 
 from lyra.errors import InvalidInput
+from lyra.language.text.clean import clean
 from lyra.language.text.decoding import decode
 from lyra.language.text.json_size import holds_over
 from lyra.library.chats.stream import MAX_RECORD_VALUES
@@ -30,7 +31,7 @@ def read_document(file: File) -> Document:
     title, sections = _read(file, name.suffix.lower())
     if not (found := passages(sections)):
         raise InvalidInput(EMPTY)
-    return Document(" ".join((title or "").split()) or name.stem, found)
+    return Document(" ".join(clean(title or "").split()) or name.stem, found)
 
 
 def _read(file: File, suffix: str) -> Reading:
