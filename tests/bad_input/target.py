@@ -13,6 +13,7 @@ from sqlalchemy import select
 
 from lyra.store import schema
 from tests.support.filled import fill
+from tests.support.model_server import Status
 
 ZONES = ["UTC", "Pacific/Kiritimati", "Etc/GMT+12", "Australia/Lord_Howe", "Europe", "Mars", ""]
 FILES = ["a.json", "a.jsonl", "a.md", "a.zip", "a.pdf", "a.docx", "a.epub", "a.html", "a"]
@@ -52,6 +53,8 @@ class Target:
         api.client.headers["Origin"] = api.url
         self.spec = whole_spec(api.asgi)
         self._webhook = webhook.url
+        # Without it, asking a backend for its models is rightly a 503.
+        model.routes["/v1/models"] = Status(200, {"data": [{"id": "scripted"}]})
         self.pins = {"url": model.url, "server": model.url, "model": "scripted"}
         self.pins["image_url"] = {"url": "data:image/png;base64,AAAA"}
         self.rows = self._rows()
