@@ -42,6 +42,7 @@ class Outcome:
 
     reply: str | None = None  # the whole reply, made by code; no later listener hears the message
     kept: bool = True  # whether that reply joins the journal
+    tells: bool = False  # beside the command, the message has words that may hold a fact
     aside: str | None = None  # added to her reply, word for word
     local_only: bool = False  # the words come from something that is
     private: bool = False  # the message itself is, so the whole turn must stay local

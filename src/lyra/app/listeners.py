@@ -50,7 +50,7 @@ def in_order(
         "cash": cash.off_the_record,
         "reminders": reminders.off_the_record,
     }
-    return Listening(store, listeners, unrecorded)
+    return Listening(store, listeners, unrecorded, reader.after_command)
 
 
 def _at_table(db: Connection, heard: Heard) -> bool:

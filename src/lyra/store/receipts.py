@@ -66,6 +66,10 @@ def drop(db: Connection, account: Account, refs: Collection[str]) -> None:
     )
 
 
+def drop_of_message(db: Connection, account: Account, message_id: str, kind: str) -> None:
+    db.execute(delete(receipts).filter_by(account_id=account.id, message_id=message_id, kind=kind))
+
+
 def _read(db: Connection, account: Account, which: ColumnElement[bool]) -> list[Receipt]:
     found = select(*_COLUMNS).where(receipts.c.account_id == account.id, which)
     return [Receipt(*row) for row in db.execute(found.order_by(receipts.c.at, receipts.c.serial))]

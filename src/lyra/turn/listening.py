@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from lyra.clock import localize
@@ -41,16 +42,28 @@ class Noticed:
     def local_only(self) -> bool:
         return any(outcome.local_only for outcome in self.outcomes)
 
+    @contextmanager
+    def failure_of(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except LyraError as error:
+            self.failures.append(f"{name}: {error}")
+        except Exception as error:
+            self.failures.append(f"{name}: internal error ({type(error).__name__})")
+            log.exception("Listening for %s failed", name)
+
 
 class Listening:
     def __init__(
         self,
         store: Store,
         listeners: Mapping[str, Listener],
-        unrecorded: Mapping[str, Listener] | None = None,
+        unrecorded: Mapping[str, Listener],
+        after_command: Callable[[Heard, Outcome], None],
     ) -> None:
         """Only the `unrecorded` listeners hear talk that is off the record. They store nothing."""
-        self._unrecorded = unrecorded or {}
+        self._unrecorded = unrecorded
+        self._after_command = after_command
         self._store = store
         self._listeners = listeners
         self.seats = asyncio.Semaphore(AT_ONCE)
@@ -81,15 +94,13 @@ class Listening:
         )
         noticed = Noticed()
         for name, listen in (self._unrecorded if off_the_record else self._listeners).items():
-            try:
+            with noticed.failure_of(name):
                 noticed.outcomes += filter(None, [listen(heard)])
-            except LyraError as error:
-                noticed.failures.append(f"{name}: {error}")
-            except Exception as error:
-                noticed.failures.append(f"{name}: internal error ({type(error).__name__})")
-                log.exception("Listening for %s failed", name)
             if noticed.reply:
                 break
+        if noticed.reply and not off_the_record:
+            with noticed.failure_of("facts"):
+                self._after_command(heard, noticed.reply)
         noticed.receipts = self.receipts_of(account, message)
         return noticed
 

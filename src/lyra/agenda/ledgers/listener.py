@@ -38,7 +38,9 @@ class LedgerListener:
                     said = _done_before(db, heard) or act(by)
             except LyraError as error:
                 said = Saying(f"No ledger was changed. {error}")
-        return said.as_reply() if said and not heard.answered else None
+        if not said or heard.answered:
+            return None
+        return said.as_reply(tells=bool(ledger_talk.entry(heard.text, heard.at.date())))
 
     def off_the_record(self, heard: Heard) -> Outcome | None:
         with self._store.read() as db:

@@ -41,7 +41,7 @@ class NoteListener:
                     said = _done_before(db, heard) or self._written(db, heard, command)
         except LyraError as error:
             said = Saying(str(error))
-        return said.as_reply() if said and not heard.answered else None
+        return said.as_reply(tells=bool(command.text)) if said and not heard.answered else None
 
     def off_the_record(self, heard: Heard) -> Outcome | None:
         if not (command := note_talk.command(heard.text)):

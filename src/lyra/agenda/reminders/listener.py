@@ -65,9 +65,10 @@ class ReminderListener:
                 return _again(db, heard, given)
             acts = Acts(db, heard, self._reminders, self._overview, self._outbox)
             live = now - heard.at <= noticing.FRESH
-            if live and (commanding.answered(acts, embed) or commanding.obeyed(acts, every)):
+            answer = live and commanding.answered(acts, embed)
+            if answer or (live and commanding.obeyed(acts, every)):
                 said = Saying.joined([*acts.done, *acts.remarks])
-                return said.as_reply() if said and not heard.answered else None
+                return said.as_reply(tells=answer) if said and not heard.answered else None
             noticing.act_on(acts, commitments, every, now, embed)
             if not (acts.done or acts.remarks or heard.answered):
                 returned = raising.returned_to(db, heard, every, embed)
@@ -78,7 +79,8 @@ class ReminderListener:
             done = Saying.joined([*(replace(d, text="") for d in acts.done), remarks])
             return (done or remarks).as_aside()
         if remarks.text and len(heard.text) <= LONGEST and commitments:
-            return remarks.as_reply()  # a bare "set a reminder": there is nothing else to say
+            # A bare "set a reminder": there is nothing else to say.
+            return remarks.as_reply(tells=True)
         return replace(remarks.as_aside(), review=partial(_corrected, heard, every))
 
     def bring_up(self, heard: Heard) -> Outcome | None:
@@ -122,7 +124,7 @@ def _again(db: Connection, heard: Heard, given: list[receipts.Receipt]) -> Outco
     # Their receipts are shown again, so the reply is as local as they are.
     about = filter(None, (book.find(db, heard.account, receipt.ref) for receipt in standing))
     said = Saying.of("\n\n".join(r.text for r in standing) if by_code else "", *about)
-    return said.as_reply() if said.text else said.as_aside()
+    return said.as_reply(tells=True) if said.text else said.as_aside()
 
 
 def _corrected(heard: Heard, every: list[Reminder], reply: str) -> str | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from lyra.language.claims.roles import ROLE
 from lyra.language.cues import MY, I, cue
+from lyra.language.talk import cash, modes
 
 _SENTENCE = re.compile(
     r"(?:\b(?:dr|mr|mrs|ms|st|prof|e\.g|i\.e)\.|[.!?](?=[^\s.!?])|[^.!?。？！\n])+[.!?。？！]*",
@@ -21,12 +22,12 @@ _CUT = re.compile(
 )
 _LEAD = re.compile(
     rf"(?:(?:and|but|so|(?:{_BECAUSE})(?= {_OWN})|though|btw|anyway|plus|also|well|oh|ok|okay|hi"
-    r"|hey"
+    r"|hey|kindly"
     r"|hello|yeah|yes|lol|haha|ugh|um|fyi|ps|by the way|honestly|wait|sorry|actually|please|pls"
     r"|oops|whoops|correction|update|random|for (?:the record|context)|just so you know"
     r"|(?:keep|bear) in mind|(?:did|have) i (?:ever )?(?:tell|told|mention(?:ed)?)(?: you)?"
-    r"|(?:you should know|turns out|remember|note|don'?t forget)(?: that|(?=:| my| our| i\b| i'?m"
-    r"| we))|that(?= i\b| i'?m| my| we| our))(?:\W+|$))*",
+    r"|(?:you should know|turns out|remember|note|(?:jot|note) down|don'?t forget)"
+    r"(?: that|(?=:| my| our| i\b| i'?m| we))|that(?= i\b| i'?m| my| we| our))(?:\W+|$))*",
     re.I,
 )
 _TRAIL = re.compile(r"(?:\b(?:btw|lol|haha|tho|by the way|fyi|anyway)\b|[\s.!?,]){1,8}$", re.I)
@@ -44,9 +45,11 @@ _ORDERS = re.compile(
     r"|recommend|help|compare|summari[sz]e|convert|calculate|define|provide|remind|forget|set"
     r"|add|log|start|delete|cancel|snooze|include|say|rate|answer|rewrite|plan|pick|choose|send"
     r"|move|push|postpone|reschedule|remove|change(?= the\b)"
+    r"|erase|wipe|purge|(?:record|track|enter)(?= [-+]?\d)|jot|new note"
     r"|ignore|let'?s|save|append|note)\b(?! (?:is|was|has)\b)",
     re.I,
 )
+_ERASES = re.compile(r"forget|erase|wipe|purge", re.I)
 _SUPPOSES = cue(
     r"^(?:if(?= (?:i|we|my|our|you)\b)|unless|whether|maybe|perhaps|suppose)|i wish|i'?d be"
     r"|i would be"
@@ -122,9 +125,9 @@ def _of_sentence(text: str, start: int, end: int) -> list[Remark]:
         )
         if joined and relative:
             found[-1] = replace(found[-1], end=b)
-        elif asked or _ORDERS.match(clause) or _UNSURE.search(clause):
+        elif asked or _is_an_order(clause) or _UNSURE.search(clause):
             granted = _GRANTED.search(text[a:end])
-            if granted and granted.start() < b - a and not re.match("forget", clause, re.I):
+            if granted and granted.start() < b - a and not _ERASES.match(clause):
                 last = a + len(granted[0].rstrip()) + granted.start()
                 found.append(Remark(text, a + granted.start(), last, last))
             joined = False
@@ -138,6 +141,17 @@ def _of_sentence(text: str, start: int, end: int) -> list[Remark]:
                 found.append(Remark(text, a, b, b, over))
             joined = True
     return found
+
+
+def _is_an_order(clause: str) -> bool:
+    """Modes and the cash table take theirs in the midst of other talk too."""
+    switch = modes.switch(clause)
+    return bool(
+        _ORDERS.match(clause)
+        or (switch and not switch.more)
+        or modes.watching(clause) is not None
+        or any(move.amount for move in cash.read(clause).moves)
+    )
 
 
 def _clauses(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

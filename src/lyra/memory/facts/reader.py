@@ -9,7 +9,7 @@ from sqlalchemy import Connection, delete, select
 
 from lyra.clock import Clock, localize
 from lyra.errors import Conflict, NotFound
-from lyra.hearing import Heard
+from lyra.hearing import Heard, Outcome
 from lyra.language.claims import Claim, Embed, claim_of, claims, may_hold_facts
 from lyra.language.text.clean import one_line
 from lyra.language.text.terms import terms
@@ -64,6 +64,20 @@ class Reader:
         with self._store.read() as db:
             entries = _unread(db, heard.account, heard.message_id)
         self._by_code(heard.account, entries)
+
+    def after_command(self, heard: Heard, reply: Outcome) -> None:
+        """Code gave the whole reply. "Pause my greenhouse project" says nothing of the user."""
+        if reply.tells:
+            self.listen(heard)
+            return
+        account, said = heard.account, heard.message_id
+        with self._store.write() as db:
+            self._facts.lock(db, account)
+            if not db.execute(delete(unread).where(unread.c.message_id == said)).rowcount:
+                # The job, which cannot know a command, came first.
+                self._facts.withdraw(db, account, [said])
+                receipts.drop_of_message(db, account, said, RECEIPT)
+                self.leave(db, account, [said])
 
     async def catch_up(self, job: Job) -> timedelta | None:
         """One batch of what no turn has read: past talk, and what a crash left."""
