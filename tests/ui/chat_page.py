@@ -37,6 +37,8 @@ class ChatPage:
         self.said = page.locator(".said .plain")
         self.replies = page.locator(".reply .markdown")
         self.quotes = page.get_by_role("figure")
+        # Not by role: a closed one loses that a moment before its text leaves the page.
+        self.dialog = page.locator("dialog")
         self.banner = page.get_by_role("region", name="Model status")
         self.sidebar = page.get_by_role("navigation", name="Main")
         self.titles = self.sidebar.locator(".title")
@@ -59,6 +61,11 @@ class ChatPage:
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
+
+    def confirm(self, action):
+        """Press a button of the dialog, and wait until that has gone."""
+        self.dialog.get_by_role("button", name=action, exact=True).click()
+        expect(self.dialog).to_have_count(0)
 
     def send(self, text):
         self.box.fill(text)

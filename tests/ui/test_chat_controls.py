@@ -46,7 +46,7 @@ def test_copying_regenerating_editing_and_going_back(visit, server, model):
     chat.audit()
 
     chat.button("Regenerate").first.click()
-    expect(chat.page.get_by_role("dialog")).to_contain_text("Biscuit")
+    expect(chat.dialog).to_contain_text("Biscuit")
     chat.button("Go on").click()
     expect(chat.replies).to_have_text(["Second try."])
     expect(chat.page.get_by_role("group", name="Versions")).to_have_text("2/2")
@@ -63,7 +63,7 @@ def test_copying_regenerating_editing_and_going_back(visit, server, model):
     expect(chat.said).to_have_text(["Greet me", "My dog is called Biscuit"])
 
     chat.button("Why did she say that?").last.click()
-    expect(chat.page.get_by_role("dialog")).to_be_visible()
+    expect(chat.dialog).to_be_visible()
 
 
 def test_mode_depth_and_mood(chat, server, model):

@@ -63,7 +63,7 @@ def test_a_cloud_is_asked_about_and_failures_are_explained(visit, make_api):
     page = chat.go("library")
     rows = page.locator(".library-import")
     choose(chat, "manual.md", MANUAL)
-    expect(page.get_by_role("dialog")).to_contain_text("PRIMARY")
+    expect(chat.dialog).to_contain_text("PRIMARY")
     chat.audit()
     assert get(api, "/api/imports")["imports"] == []
     chat.button("Import").click()

@@ -21,7 +21,7 @@ def log_in(chat, token):
 
 
 def confirm(chat, action):
-    chat.page.get_by_role("dialog").get_by_role("button", name=action, exact=True).click()
+    chat.dialog.get_by_role("button", name=action, exact=True).click()
 
 
 def take_token(chat, title):

@@ -34,7 +34,7 @@ def test_a_fact_is_found_changed_and_forgotten(visit, api, clock):
     clock.advance(days=30)
     tell(api, "I moved to Ghent")
     page.reload()
-    rows, dialog = page.locator(".fact-row"), page.get_by_role("dialog")
+    rows, dialog = page.locator(".fact-row"), chat.dialog
     expect(rows).to_have_count(2)
 
     page.get_by_role("searchbox", name="Search her memory").fill("GHÉN")

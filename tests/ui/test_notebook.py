@@ -13,11 +13,11 @@ def press(scope, name):
 
 def answer(page, action, **fields):
     """Fill in the open dialog, and wait until it has done its work."""
-    dialog = page.get_by_role("dialog")
+    dialog = page.locator("dialog")
     for label, text in fields.items():
         dialog.get_by_label(label.replace("_", " "), exact=True).fill(text)
     press(dialog, action)
-    expect(page.locator("dialog")).to_have_count(0)
+    expect(dialog).to_have_count(0)
 
 
 def test_a_project_from_start_to_deletion(visit, api):
@@ -60,7 +60,7 @@ def test_a_project_from_start_to_deletion(visit, api):
 
     press(page, "Edit")
     page.get_by_label("Status", exact=True).select_option("paused")
-    page.get_by_role("dialog").get_by_role("switch").check()
+    page.locator("dialog").get_by_role("switch").check()
     answer(page, "Save")
     stored = api.client.get("/api/projects/glasshouse").json()
     assert (stored["status"], stored["local_only"]) == ("paused", True)
@@ -102,7 +102,7 @@ def test_a_note_loses_no_text(visit, api):
     expect(article).to_have_text("Use spelt flour")
 
     press(page, "History")
-    expect(page.get_by_role("dialog")).to_contain_text("Use wheat flour")
+    expect(page.locator("dialog")).to_contain_text("Use wheat flour")
     chat.audit()
     answer(page, "Restore")
     expect(article).to_have_text("Use wheat flour")
@@ -130,7 +130,7 @@ def test_a_ledger_on_a_phone(visit, api):
     chat = visit(api, **PHONE)
     chat.allow_failed_request("status of 4")
     page = chat.go("ledgers")
-    dialog, total = page.get_by_role("dialog"), page.locator("tfoot .number")
+    dialog, total = page.locator("dialog"), page.locator("tfoot .number")
     press(page, "New ledger")
     press(page, "Add a column")
     page.get_by_label("Column 3 holds").select_option("boolean")

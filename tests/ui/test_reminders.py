@@ -49,13 +49,9 @@ def test_cards_and_receipts(chat, server):
 def test_channels_quiet_hours_and_calendars(api, visit):
     chat = visit(api)
     page = chat.go("settings/notifications")
-    dialog, channels = page.get_by_role("dialog"), page.get_by_role("region", name="Channels")
+    dialog, channels = chat.dialog, page.get_by_role("region", name="Channels")
     chat.allow_failed_request("status of 4")
     chat.allow_failed_request("status of 502")
-
-    def confirm(action):
-        dialog.get_by_role("button", name=action, exact=True).click()
-        expect(dialog).to_have_count(0)
 
     with Webhook() as hook:
         chat.button("Add a channel").click()
@@ -64,7 +60,7 @@ def test_channels_quiet_hours_and_calendars(api, visit):
         expect(dialog.get_by_role("alert")).to_be_visible()
         chat.audit()
         dialog.get_by_label("Address").fill(hook.url)
-        confirm("Add")
+        chat.confirm("Add")
         chat.button("Send a test").click()
         expect(channels).to_contain_text("Test sent")
         assert len(hook.received) == 1 and SECRET not in page.content()
@@ -84,7 +80,7 @@ def test_channels_quiet_hours_and_calendars(api, visit):
     chat.button("Add a calendar").click()
     file = {"name": "Work.ics", "mimeType": "text/calendar", "buffer": WORK.encode()}
     dialog.get_by_label("Or a file").set_input_files(file)
-    confirm("Add")
+    chat.confirm("Add")
     expect(page.get_by_role("region", name="Your calendars")).to_contain_text("1 event")
     page.set_viewport_size(PHONE["viewport"])
     chat.audit()
@@ -92,9 +88,9 @@ def test_channels_quiet_hours_and_calendars(api, visit):
     feed = page.get_by_label("Feed address")
     old = feed.input_value()
     chat.button("Renew").click()
-    confirm("Renew")
+    chat.confirm("Renew")
     assert [api.client.get(url).status_code for url in (old, feed.input_value())] == [403, 200]
     for name in ("Work", "Webhook"):
         chat.button(f"Remove {name}").click()
-        confirm("Remove")
+        chat.confirm("Remove")
     assert get(api, "/api/channels")["channels"] == get(api, "/api/calendars")["calendars"] == []

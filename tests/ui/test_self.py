@@ -19,12 +19,6 @@ def say(api, message):
     return api.client.post("/chat", json={"message": message}).raise_for_status().json()["turn_id"]
 
 
-def confirm(chat, action):
-    dialog = chat.page.get_by_role("dialog")
-    dialog.get_by_role("button", name=action, exact=True).click()
-    expect(dialog).to_have_count(0)
-
-
 def test_her_persona_and_modes_are_edited_and_reset(api, model, visit):
     chat = visit(api, **PHONE)
     chat.allow_failed_request("Failed to load resource: the server responded with a status of 4")
@@ -35,7 +29,7 @@ def test_her_persona_and_modes_are_edited_and_reset(api, model, visit):
     expect(page.get_by_role("alert")).to_contain_text("the limit is 200")
     expect(page.get_by_label("Your words")).to_have_value("x" * 201)
     page.get_by_label("Your words").fill("<b>Herons</b>\n\nBritish spelling")
-    confirm(chat, "Save")
+    chat.confirm("Save")
     expect(page.get_by_text("<b>Herons</b>")).to_be_visible()
     say(api, "Hello")
     assert "- <b>Herons</b>\n- British spelling" in model.last_prompt
@@ -44,18 +38,18 @@ def test_her_persona_and_modes_are_edited_and_reset(api, model, visit):
     page.get_by_label("Name", exact=True).fill("study")
     page.get_by_label("ledgers").uncheck()
     chat.audit()
-    confirm(chat, "Save")
+    chat.confirm("Save")
     chat.button("Edit study").click()
     page.get_by_label("Guidance").fill("Quiz me.")
-    confirm(chat, "Save")
+    chat.confirm("Save")
     study = api.client.get("/api/modes/study").json()
     assert (study["guidance"], len(study["tools"])) == ("Quiz me.", 6)
     chat.audit()
     chat.button("Delete study").click()
-    confirm(chat, "Delete")
+    chat.confirm("Delete")
     expect(page.get_by_text("Quiz me.")).to_have_count(0)
     chat.button("Reset persona").click()
-    confirm(chat, "Reset")
+    chat.confirm("Reset")
     expect(page.get_by_text("Things that are well made")).to_be_visible()
     assert api.client.get("/api/self").json()["edited"] == []
 
@@ -68,7 +62,7 @@ def test_ratings_show_as_lessons_and_as_results_of_a_test(make_api, model, visit
     chat.button("Start a test").click()
     expect(page.get_by_label("Second model")).to_have_value("SECONDARY")
     chat.audit()
-    confirm(chat, "Start")
+    chat.confirm("Start")
     expect(page.get_by_text("No ratings yet")).to_have_count(2)
     api.client.post(f"/api/turns/{say(api, 'Hello there')}/rating", json={"value": 1})
     page.reload()
@@ -77,10 +71,10 @@ def test_ratings_show_as_lessons_and_as_results_of_a_test(make_api, model, visit
     expect(page.get_by_text("More +0.10")).to_be_visible()
     chat.audit()
     chat.button("Stop the test").click()
-    confirm(chat, "Stop")
+    chat.confirm("Stop")
     expect(page.get_by_text("Stopped", exact=True)).to_be_visible()
     chat.button("Reset learning").click()
-    confirm(chat, "Reset")
+    chat.confirm("Reset")
     expect(page.get_by_text("Nothing yet")).to_be_visible()
 
 
@@ -98,7 +92,7 @@ def test_days_of_talk_leave_a_curve_and_a_dream(api, clock, visit):
     expect(page.get_by_role("meter")).to_have_count(5)
     chat.audit()
     chat.button("Put at rest").click()
-    confirm(chat, "Reset")
+    chat.confirm("Reset")
     expect(page.get_by_text("She is at rest")).to_be_visible()
 
     page.get_by_role("link", name="Dreams").click()

@@ -30,7 +30,7 @@ def test_delete_asks_first(visit, server):
         chat.titles.first.hover()
         chat.button("Delete Drop").click()
         chat.button(choice).click()
-        expect(chat.page.get_by_role("dialog")).to_have_count(0)
+        expect(chat.dialog).to_have_count(0)
         expect(chat.titles).to_have_text(left)
         assert stored_titles(server) == left
     expect(chat.page.get_by_role("heading", level=1)).to_have_text("New chat")
@@ -98,7 +98,7 @@ def test_a_chat_is_saved_to_a_file_and_loaded_from_one(api, visit):
     api.client.patch(f"/api/sessions/{original}", json={"local_only": True})
     chat = visit(api)
     chat.allow_failed_request("409")
-    page, dialog = chat.page, chat.page.get_by_role("dialog")
+    page, dialog = chat.page, chat.dialog
     chat.titles.first.hover()
     with page.expect_download() as download:
         chat.button("Save Café/plan to a file").click()

@@ -11,7 +11,7 @@ def test_a_backend_is_added_tested_given_work_and_removed(make_api, visit, model
     model.routes["/v1/models"] = Status(200, {"data": [{"id": "wren"}, {"id": "heron"}]})
     chat = visit(api)
     page = chat.go("settings")
-    dialog = page.get_by_role("dialog")
+    dialog = chat.dialog
     expect(page.get_by_text("No backends yet")).to_be_visible()
     chat.audit()
 

@@ -28,7 +28,7 @@ def due(api, text):
 def test_a_reminder_from_quick_add_to_done(api, visit):
     chat = visit(api, timezone_id="Asia/Tokyo")
     page = chat.go("today")
-    dialog, outcome = page.get_by_role("dialog"), page.locator(".today-outcome")
+    dialog, outcome = chat.dialog, page.locator(".today-outcome")
     expect(page.get_by_text("Nothing is planned")).to_be_visible()
     chat.audit()
 

@@ -31,7 +31,7 @@ def test_the_page_the_api_and_the_command_say_so(api, visit, home, clock):
     ):
         chat.go(view)
         chat.button(button).click()
-        expect(chat.page.get_by_role("dialog").get_by_role("alert")).to_contain_text(SEEN)
+        expect(chat.dialog.get_by_role("alert")).to_contain_text(SEEN)
         chat.button("Cancel").click()
 
     assert SEEN in CliRunner().invoke(cli.app, ["note", "delete", note], input="n").stdout
