@@ -82,8 +82,7 @@ def test_a_fact_is_found_changed_and_forgotten(visit, api, clock):
     dialog.get_by_label("Words to forget").fill("biscuit")
     expect(dialog.get_by_role("list")).to_contain_text("My dog is called Biscuit")
     dialog.get_by_label("Words to forget").press("Enter")  # only the button forgets
-    chat.button("Forget for good").click()
-    expect(dialog).to_have_count(0)
+    chat.confirm("Forget for good")
     expect(chat.sidebar).not_to_contain_text("Biscuit")
     assert facts(api) == []
 

@@ -29,8 +29,7 @@ def test_delete_asks_first(visit, server):
     for choice, left in (("Cancel", ["Drop", "Keep"]), ("Delete", ["Keep"])):
         chat.titles.first.hover()
         chat.button("Delete Drop").click()
-        chat.button(choice).click()
-        expect(chat.dialog).to_have_count(0)
+        chat.confirm(choice)
         expect(chat.titles).to_have_text(left)
         assert stored_titles(server) == left
     expect(chat.page.get_by_role("heading", level=1)).to_have_text("New chat")
@@ -123,14 +122,12 @@ def test_a_chat_is_saved_to_a_file_and_loaded_from_one(api, visit):
     ):
         load(content)
         expect(dialog.get_by_role("alert")).to_contain_text(why)
-        chat.button("Close").click()
-        expect(dialog).to_have_count(0)
+        chat.confirm("Close")
 
     before = stored(original)
     for count, encoding in enumerate(("utf-16", "utf-16-be"), 2):
         load(text.encode(encoding))
-        chat.button("Load a copy").click()
-        expect(dialog).to_have_count(0)
+        chat.confirm("Load a copy")
         expect(chat.titles).to_have_count(count)
     load(text.replace(original, "elsewhere").encode("utf-8-sig"))
     expect(page).to_have_url(f"{api.url}/#/chat/elsewhere")

@@ -29,8 +29,7 @@ def test_a_backend_is_added_tested_given_work_and_removed(make_api, visit, model
     expect(dialog.get_by_role("alert")).to_contain_text("Your words would go to 127.0.0.1")
     assert not api.app.settings.backends
     chat.audit()
-    chat.button("Allow and save").click()
-    expect(dialog).to_have_count(0)
+    chat.confirm("Allow and save")
 
     chat.button("Edit FAR").click()
     expect(dialog.get_by_label("Key", exact=True)).to_have_value("")

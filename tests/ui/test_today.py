@@ -54,8 +54,7 @@ def test_a_reminder_from_quick_add_to_done(api, visit):
         ("In a week", "17T09:00"),
     ):
         chat.button("Snooze: call Ada").click()
-        chat.button(choice).click()
-        expect(dialog).to_have_count(0)
+        chat.confirm(choice)
         assert due(api, "call Ada") == f"2026-03-{until}:00+09:00"
 
     chat.button("Edit: call Ada").click()
