@@ -1,4 +1,4 @@
-"""Safetensors of a Llama-architecture model with SmolLM's tokenizer, to a q8_0 GGUF file."""
+"""Safetensors of a SmolLM2 or SmolLM3 model, to a GGUF file."""
 
 import json
 import math
@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import gguf
 import numpy as np
@@ -26,6 +26,20 @@ class ConversionError(LyraError):
     """The files are not a model that Lyra can convert."""
 
 
+class Family(NamedTuple):
+    """How the models of one architecture are converted."""
+
+    steps: tuple[str, ...]  # of its tokenizer, before the merges
+    pre_tokenizer: str  # llama.cpp's name for those
+    quant: str  # of its matrices
+
+
+_FAMILIES = {
+    "llama": Family(("Digits", "ByteLevel"), "smollm", "Q8_0"),
+    "smollm3": Family(("Split", "ByteLevel"), "smaug-bpe", "Q4_0"),
+}
+
+
 @dataclass(frozen=True)
 class Recipe:
     """All of a model but its weights."""
@@ -34,6 +48,10 @@ class Recipe:
     config: dict[str, Any]
     tokenizer: dict[str, Any]
     template: str
+
+    @property
+    def family(self) -> Family:
+        return _FAMILIES[self.config["model_type"]]
 
 
 @dataclass(frozen=True)
@@ -64,11 +82,11 @@ def read_recipe(name: str, files: Mapping[str, Path]) -> Recipe:
         if "chat_template.jinja" in files:
             template = files["chat_template.jinja"].read_text(encoding="utf-8")
         steps = (tokenizer.get("pre_tokenizer") or {}).get("pretokenizers", ())
-        if config.get("model_type") != "llama":
-            problem = f"its architecture is {config.get('model_type')}, not llama"
+        if not (family := _FAMILIES.get(config.get("model_type"))):
+            problem = f"its architecture is {config.get('model_type')}, not llama or smollm3"
         elif config.get("rope_scaling") or _rope(config).get("rope_type", "default") != "default":
             problem = "it scales its positions"
-        elif [step["type"] for step in steps] != ["Digits", "ByteLevel"]:
+        elif tuple(step["type"] for step in steps) != family.steps:
             problem = "its tokenizer is not of SmolLM's kind"
         elif not isinstance(template, str):
             problem = "it has no chat template"
@@ -87,11 +105,12 @@ def convert(
     """Write `target` whole or not at all, with one tensor in memory at a time."""
     part = target.with_name(f"{target.name}.part")
     part.unlink(missing_ok=True)
-    writer = gguf.GGUFWriter(part, "llama")
+    writer = gguf.GGUFWriter(part, recipe.config["model_type"])
     try:
         with understood(recipe.name):
             tensors = _tensors(recipe, weights)
-            size = sum(_declare(writer, name, tensor) for name, tensor in tensors.items())
+            kinds = {name: _kind(name, tensor, recipe) for name, tensor in tensors.items()}
+            size = sum(_declare(writer, name, tensors[name], kinds[name]) for name in tensors)
             hub.require_space(target.parent, size, recipe.name)
             _describe_model(writer, recipe)
             _describe_tokenizer(writer, recipe)
@@ -102,7 +121,7 @@ def convert(
                 if stop and stop.is_set():
                     raise hub.Stopped("stopped before the model was ready")
                 values = _interleaved(name, adjust(tensor.key, tensor.read()), recipe.config)
-                writer.write_tensor_data(gguf.quants.quantize(values, _kind(tensor)))
+                writer.write_tensor_data(gguf.quants.quantize(values, kinds[name]))
         writer.close()
         with part.open("r+b") as file:
             os.fsync(file.fileno())
@@ -149,16 +168,19 @@ def tensors_in(path: Path) -> list[Tensor]:
     ]
 
 
-def _kind(tensor: Tensor) -> gguf.GGMLQuantizationType:
-    """Norms stay exact; q8_0 packs rows in blocks of 32."""
-    packs = len(tensor.shape) == 2 and tensor.shape[1] % 32 == 0
-    return gguf.GGMLQuantizationType.Q8_0 if packs else gguf.GGMLQuantizationType.F32
+def _kind(name: str, tensor: Tensor, recipe: Recipe) -> gguf.GGMLQuantizationType:
+    """Rows are packed in blocks of 32. Norms stay exact, and the embedding keeps 8 bits."""
+    if len(tensor.shape) != 2 or tensor.shape[1] % 32:
+        return gguf.GGMLQuantizationType.F32
+    return gguf.GGMLQuantizationType[recipe.family.quant if name.startswith("blk.") else "Q8_0"]
 
 
-def _declare(writer: gguf.GGUFWriter, name: str, tensor: Tensor) -> int:
-    block, block_bytes = gguf.GGML_QUANT_SIZES[_kind(tensor)]
+def _declare(
+    writer: gguf.GGUFWriter, name: str, tensor: Tensor, kind: gguf.GGMLQuantizationType
+) -> int:
+    block, block_bytes = gguf.GGML_QUANT_SIZES[kind]
     size = math.prod(tensor.shape) // block * block_bytes
-    writer.add_tensor_info(name, tensor.shape, np.dtype(np.float32), size, _kind(tensor))
+    writer.add_tensor_info(name, tensor.shape, np.dtype(np.float32), size, kind)
     return size
 
 
@@ -188,7 +210,7 @@ def _describe_model(writer: gguf.GGUFWriter, recipe: Recipe) -> None:
     config = recipe.config
     head = config.get("head_dim") or config["hidden_size"] // config["num_attention_heads"]
     writer.add_name(recipe.name)
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
+    writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{recipe.family.quant}"])
     writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
     writer.add_vocab_size(config["vocab_size"])
     writer.add_context_length(config["max_position_embeddings"])
@@ -215,7 +237,7 @@ def _describe_tokenizer(writer: gguf.GGUFWriter, recipe: Recipe) -> None:
         tokens[added["id"]], kinds[added["id"]] = added["content"], kind
     end = recipe.config["eos_token_id"]
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(recipe.family.pre_tokenizer)
     writer.add_token_list(tokens)
     writer.add_token_types(kinds)
     writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in model["merges"]])
