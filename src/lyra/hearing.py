@@ -1,4 +1,4 @@
-"""How a package listens to live talk. `app/` hands its listener to the turn."""
+"""A live message as features read it, and what they have to say about it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -14,6 +14,8 @@ class Earlier(NamedTuple):
     id: str
     role: str
     text: str
+    local_only: bool = False
+    position: int = 0
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Heard:
     earlier: Sequence[Earlier]  # the messages just before it
     local_only: bool
     answered: bool = False  # it took place elsewhere, so nothing can be said back
+    off_the_record: bool = False
     mode: str | None = None  # asked for off the record, where it is not stored with the session
 
     @property
@@ -38,11 +41,10 @@ class Heard:
 
 @dataclass(frozen=True)
 class Outcome:
-    """What a listener has to say. What it changed, it reports by issuing receipts."""
+    """What code has to say about a message. What it changed is in the receipts."""
 
-    reply: str | None = None  # the whole reply, made by code; no later listener hears the message
+    reply: str | None = None  # the whole reply, made by code
     kept: bool = True  # whether that reply joins the journal
-    tells: bool = False  # beside the command, the message has words that may hold a fact
     aside: str | None = None  # added to her reply, word for word
     local_only: bool = False  # the words come from something that is
     private: bool = False  # the message itself is, so the whole turn must stay local
@@ -50,7 +52,8 @@ class Outcome:
     caution: str | None = None  # a sign of tilt, in words; said only if tilt is watched
     favoured: Sequence[str] = ()  # ids of the things that recall should lean towards
     sources: Sequence[str] = ()  # the ids of the messages and notes that they come from
-    review: Callable[[str], str | None] | None = None  # of a model's reply; gives a correction
+    asks: bool = False  # the aside is a question about this message
+    refused: str | None = None  # for the prompt: why something was not done
     given: Callable[[Connection], object] | None = None  # called once the aside has been shown
 
 
@@ -63,7 +66,3 @@ class Musing(NamedTuple):
     edited: bool  # the user wrote it
     local_only: bool
     sources: tuple[str, ...]  # the ids of messages
-
-
-# Blocking. It opens its own transactions.
-Listener = Callable[[Heard], Outcome | None]

@@ -4,11 +4,11 @@ import asyncio
 import threading
 
 import pytest
+from lyra.turn.listening import Listening
 from sqlalchemy import select
 
 from lyra.memory.facts.reader import Reader
 from lyra.store.schema import unread
-from lyra.turn.listening import Listening
 from tests.support.calls import get, post, say
 from tests.support.programs import wait_until
 

@@ -5,8 +5,8 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-
 from lyra.turn.listening import AT_ONCE
+
 from lyra.turn.request import Said, TurnRequest
 from tests.support.model_server import Gate
 

@@ -5,6 +5,7 @@ import json
 from dataclasses import replace
 
 import pytest
+from lyra.turn.tools.arithmetic import calculate
 
 from lyra.agenda.notes import queries as notes
 from lyra.agenda.notes.forgettable import LINE, WHOLE, ForgettableNotes, Found
@@ -17,7 +18,6 @@ from lyra.store.schema import marks
 from lyra.turn.parts.draft import MOST_CALLS, MOST_ROUNDS
 from lyra.turn.request import Said
 from lyra.turn.tools import FAMILIES
-from lyra.turn.tools.arithmetic import calculate
 from tests.support.model_server import Calls, Gate, Status
 
 pytestmark = pytest.mark.anyio

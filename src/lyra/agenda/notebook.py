@@ -1,31 +1,22 @@
 """The parts of the notebook, put together for `app/`."""
 
-from collections.abc import Callable
 from datetime import datetime
 
 from sqlalchemy import Connection
 
-from lyra.agenda.ledgers.book import RECEIPT as LEDGER_RECEIPT
 from lyra.agenda.ledgers.book import Ledgers
 from lyra.agenda.ledgers.forgettable import ForgettableLedgers
-from lyra.agenda.ledgers.listener import LedgerListener
-from lyra.agenda.notes.book import RECEIPT as NOTE_RECEIPT
 from lyra.agenda.notes.book import Notes
 from lyra.agenda.notes.forgettable import ForgettableNotes
-from lyra.agenda.notes.listener import NoteListener
 from lyra.agenda.notes.queries import of_project
-from lyra.agenda.projects import book, queries
+from lyra.agenda.projects import queries
 from lyra.agenda.projects.book import Overturning, Projects, Seal
 from lyra.agenda.projects.forgettable import ForgettableProjects
-from lyra.agenda.projects.listener import ProjectListener
 from lyra.agenda.projects.standing import NotesOf
 from lyra.clock import Clock
-from lyra.hearing import Listener
-from lyra.language.claims import Embed
 from lyra.store import Store
 from lyra.store.accounts import Account
 from lyra.store.forgettable import Forgettable
-from lyra.store.receipts import Undo
 from lyra.store.work.jobs import Jobs
 
 
@@ -36,34 +27,13 @@ class Notebook:
         jobs: Jobs,
         seal: Seal,
         overturning: Overturning,
-        embed: Callable[[], Embed | None],
         clock: Clock,
     ) -> None:
         self._store = store
         self.projects = Projects(store, seal, overturning, clock, on_sealed=[self._seal_notes])
         self.notes = Notes(store, jobs, self.projects, seal, clock)
         self.notes_of: NotesOf = of_project
-        notes = NoteListener(store, self.notes, self.projects)
-        projects = ProjectListener(store, self.projects, self.notes_of, embed)
         self.ledgers = Ledgers(store, clock)
-        ledgers = LedgerListener(store, self.ledgers)
-        # The first to know a command gives the reply.
-        self.commands: dict[str, Listener] = {
-            "note commands": notes.obey,
-            "ledger commands": ledgers.obey,
-            "project commands": projects.obey,
-        }
-        self.listeners: dict[str, Listener] = {"projects": projects.listen}
-        self.off_the_record: dict[str, Listener] = {
-            "notes": notes.off_the_record,
-            "ledgers": ledgers.off_the_record,
-            "projects": projects.off_the_record,
-        }
-        self.undo: dict[str, Undo] = {
-            book.RECEIPT: self.projects.undo,
-            NOTE_RECEIPT: self.notes.undo,
-            LEDGER_RECEIPT: self.ledgers.undo,
-        }
         self.forgettable: list[Forgettable] = [
             ForgettableProjects(self.projects),
             ForgettableNotes(self.notes),

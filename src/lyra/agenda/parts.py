@@ -13,15 +13,12 @@ from lyra.agenda.overview import Overview
 from lyra.agenda.projects.standing import stalled
 from lyra.agenda.reminders import book
 from lyra.agenda.reminders.book import Reminders
-from lyra.agenda.reminders.listener import ReminderListener
 from lyra.agenda.reminders.nudging import Nudging
 from lyra.clock import Clock
-from lyra.language.claims import Embed
 from lyra.settings import Settings
 from lyra.store import Store
 from lyra.store.accounts import Account
 from lyra.store.forgettable import Forgettable
-from lyra.store.receipts import Undo
 from lyra.store.work.jobs import Jobs
 from lyra.store.work.worker import Handler
 
@@ -32,7 +29,6 @@ class Agenda:
         store: Store,
         jobs: Jobs,
         settings: Settings,
-        embed: Callable[[], Embed | None],
         now: Callable[[Account], datetime],
         clock: Clock,
     ) -> None:
@@ -41,17 +37,6 @@ class Agenda:
         self.calendars = subscribing.Calendars(store, jobs, clock)
         self.overview = Overview(events.between)
         self.briefing = Briefing(store, jobs, self.overview, self.outbox, now, [stalled])
-        self.listener = ReminderListener(
-            store,
-            self.reminders,
-            self.overview,
-            self.briefing,
-            self.outbox,
-            embed,
-            clock,
-            in_passing=settings.memory_enabled,
-        )
-        self.undo: dict[str, Undo] = {book.RECEIPT: self.reminders.undo}
         self.forgettable: list[Forgettable] = [ForgettableReminders(self.reminders)]
         self.forgettable.append(ForgettableCalendars(jobs))
         self.fetching: dict[str, Handler] = {subscribing.JOB: self.calendars.run}

@@ -34,8 +34,8 @@ class Saying:
         text = "\n\n".join(saying.text for saying in every if saying.text)
         return cls(text, tuple(sources), any(saying.local_only for saying in every))
 
-    def as_reply(self, *, tells: bool = False) -> Outcome:
-        return Outcome(self.text, tells=tells, local_only=self.local_only, sources=self.sources)
+    def as_reply(self) -> Outcome:
+        return Outcome(self.text, local_only=self.local_only, sources=self.sources)
 
     def as_aside(self) -> Outcome:
         return Outcome(aside=self.text or None, local_only=self.local_only, sources=self.sources)

@@ -13,9 +13,10 @@ from lyra.clock import Clock, system_clock
 from lyra.dream import power
 from lyra.errors import DiskFull, StoreError
 from lyra.llm.embedded.supervisor import Supervise, Supervisor
-from lyra.settings import Role, Settings
+from lyra.settings import EMBEDDED, Role, Settings
 from lyra.settings.watching import Watch
 from lyra.store.accounts import Account
+from lyra.turn import act_job
 from lyra.turn.unrecorded.talks import Talks
 from lyra.voice import warning
 from lyra.voice.shelf import Shelf
@@ -56,6 +57,7 @@ class App(Parts):
                 tasks.append(asyncio.create_task(self._resume_when_there_is_room()))
             if warm:
                 tasks.append(asyncio.create_task(self.recall.warm(self.owner)))
+                tasks.append(asyncio.create_task(self._keep_act_step_warm()))
             self.events.start()
             tasks += [asyncio.create_task(worker.run(self.events)) for worker in self._work.workers]
             tasks.append(asyncio.create_task(self._follow_settings()))
@@ -134,6 +136,17 @@ class App(Parts):
             await asyncio.sleep(Watch.SECONDS)
             with suppress(StoreError):
                 return await asyncio.to_thread(self._work.resume)
+
+    async def _keep_act_step_warm(self) -> None:
+        """On two cores the built-in model needs over a minute for that prompt's examples."""
+        warmed = None
+        while True:
+            await asyncio.sleep(Watch.SECONDS)
+            if self.settings.roles[Role.ACT][:1] == (EMBEDDED,):
+                status = self.gateway.status_of(EMBEDDED)
+                if status.state == "ok" and status.model != warmed:
+                    await act_job.warm(self.gateway)
+                    warmed = status.model
 
     async def _follow_settings(self) -> None:
         """Another process, or an editor, may change the file."""

@@ -4,17 +4,21 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
+from typing import TypeVar
 
+from lyra.actions import Call, Caller, Result
+from lyra.actions import run as actions
+from lyra.actions.executor import Executor
 from lyra.agenda.notebook import Notebook
 from lyra.agenda.parts import Agenda
-from lyra.app import listeners
+from lyra.app.features import FEATURES
 from lyra.clock import Clock, localize
 from lyra.custody import Forgetting, nightly
 from lyra.dream import dreamer, waking
 from lyra.dream.forgettable import ForgettableThoughts
+from lyra.features.facts.actions import FactEraser
 from lyra.identity.forgettable import ForgettableCharacter
 from lyra.identity.learning import lessons
-from lyra.identity.modes import listener as switching
 from lyra.identity.modes.forgettable import ForgettableModes
 from lyra.library.forgettable import ForgettableLibrary
 from lyra.library.gathering import Gathering
@@ -27,7 +31,7 @@ from lyra.llm.embedders.protocol import Embedder
 from lyra.llm.embedders.remote import RemoteEmbedder
 from lyra.llm.lineup import Lineup
 from lyra.memory import privacy, summaries
-from lyra.memory.facts import Facts, reader
+from lyra.memory.facts import Facts
 from lyra.memory.facts.overturning import Overturning
 from lyra.memory.facts.reader import Reader
 from lyra.memory.facts.submissions import Submissions
@@ -38,17 +42,18 @@ from lyra.memory.recall import Recall
 from lyra.settings import Settings
 from lyra.store import Store, accounts
 from lyra.store.accounts import Account
-from lyra.store.receipts import Undoing
 from lyra.store.work.events import Events
 from lyra.store.work.jobs import Jobs
+from lyra.turn.acting import Acting
 from lyra.turn.context import Services
 from lyra.turn.plain import Plain
 from lyra.turn.recording import Recorder
 from lyra.turn.runner import Runner
-from lyra.turn.tools import Books, Toolbox, notes
 from lyra.turn.unrecorded.talks import OwnTalks, Talks
 from lyra.voice import warning
 from lyra.voice.mouths import Mouths
+
+T = TypeVar("T")
 
 
 class Parts:
@@ -83,26 +88,18 @@ class Parts:
         self.submissions = Submissions(
             self.store, self.jobs, self.facts, self.reader, settings, clock
         )
-        self.agenda = Agenda(self.store, self.jobs, settings, self.minilm.at_hand, self.now, clock)
+        self.agenda = Agenda(self.store, self.jobs, settings, self.now, clock)
         overturning = Overturning(self.facts, self.reader)
-        self.notebook = Notebook(
-            self.store, self.jobs, privacy.seal, overturning, self.minilm.at_hand, clock
-        )
+        self.notebook = Notebook(self.store, self.jobs, privacy.seal, overturning, clock)
         voice_warning = partial(warning.about, settings.home)
-        self.books = Books(self.agenda, self.notebook, self.reader, voice_warning)
-        self.undoing = Undoing(
-            {
-                reader.RECEIPT: self.reader.undo,
-                switching.RECEIPT: switching.undo,
-                notes.DELETION: notes.no_way_back,
-                **self.agenda.undo,
-                **self.notebook.undo,
-            }
+        services = actions.Services(
+            self.store, clock, lambda: self.settings, self.minilm.at_hand, voice_warning
         )
+        self.actions = Executor(services, FEATURES)
         self.journal = Journal(
             self.store,
             self.jobs,
-            [self.undoing.take_back, self.facts.withdraw],
+            [self.actions.take_back, self.facts.withdraw],
             self.notebook.is_private,
             self.notebook.any_private,
         )
@@ -135,34 +132,30 @@ class Parts:
         self.dreamer = dreamer.Dreamer(
             self.store, self.jobs, self.gateway, settings, self.now, on_battery
         )
-        listening = listeners.in_order(
-            self.store,
-            self.agenda,
-            self.notebook,
-            self.books,
-            self.forgetting,
-            self.reader,
-            self.dreamer,
-        )
+        agenda, notebook = self.agenda, self.notebook
+        services.add(agenda.reminders, agenda.overview, agenda.briefing, agenda.outbox)
+        services.add(notebook, notebook.projects, notebook.notes, notebook.ledgers)
+        services.add(self.facts, self.reader, self.recall, self.journal, self.forgetting)
+        services.add(FactEraser(lambda who, id_: self.forgetting.delete_facts(who, [id_]).warning))
+        self.acting = Acting(self.actions, self.jobs, self.dreamer.listen)
         self.intake = summaries.Intake(self.store, self.jobs, self.journal, self.gateway, settings)
-        services = Services(
+        for_turns = Services(
             settings,
             self.store,
-            listening,
+            self.acting,
             self.recall,
             self.gateway.pinned(),
             self.intake,
-            Toolbox(self.books),
             self.minilm.at_hand,
             waking.musings,
             waking.profile,
             self.mouths.of,
         )
         self.turns = Runner(
-            self.store, self.jobs, self.journal, services, talks or OwnTalks(), clock
+            self.store, self.jobs, self.journal, for_turns, talks or OwnTalks(), clock
         )
         self.plain = Plain(self.store, self.gateway)
-        self.recorder = Recorder(self.store, self.journal, self.turns, listening, clock)
+        self.recorder = Recorder(self.store, self.journal, self.turns, self.acting, clock)
 
     @property
     def embedded(self) -> EmbeddedBackend | None:
@@ -172,6 +165,10 @@ class Parts:
     def now(self, account: Account, tz: str | None = None) -> datetime:
         """In the zone given, or else the account's. Blocking."""
         return localize(self.clock(), tz or self.turns.zone(account, None))
+
+    def do(self, account: Account, call: Call[T], tz: str | None = None) -> Result[T]:
+        """An action by the user's own hand: from REST, the page or a command. Blocking."""
+        return self.actions.run(Caller(account, self.now(account, tz)), call)
 
     def _take_up(self, settings: Settings) -> None:
         """Nothing is awaited, so no turn sees some parts with them and some without."""

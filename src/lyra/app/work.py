@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Mapping
 from datetime import timedelta
+from functools import partial
 
 from lyra.agenda.delivery import courier
 from lyra.app.parts import Parts
@@ -18,6 +19,7 @@ from lyra.store import accounts, traces
 from lyra.store.index.items import INDEX_JOB
 from lyra.store.work.jobs import Job
 from lyra.store.work.worker import Handler, Worker
+from lyra.turn import act_job
 from lyra.turn.runner import PRUNE_JOB
 
 
@@ -33,7 +35,7 @@ class Work:
         }
         self.with_model: dict[str, Handler] = {
             submissions.JOB: parts.submissions.run,
-            reader.MODEL_JOB: parts.reader.by_model,
+            reader.MODEL_JOB: partial(act_job.run, parts.acting, parts.reader, parts.gateway),
             extracting.JOB: parts.library.extracting.run,
             summaries.JOB: parts.intake.run,
         }

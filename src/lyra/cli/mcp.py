@@ -27,5 +27,5 @@ def mcp(
     from lyra.server.mcp import stdio
 
     with opened(context, env_file) as lyra, suppress(KeyboardInterrupt):
-        who = stdio.callers(lyra, user, os.environ.get("LYRA_TOKEN"), local=local)
+        who = stdio.clients(lyra, user, os.environ.get("LYRA_TOKEN"), local=local)
         asyncio.run(stdio.serve(lyra, who))

@@ -10,7 +10,7 @@ from lyra.memory import forgotten, journal, sessions
 from lyra.memory.forgotten import Line
 from lyra.memory.journal import Entry
 from lyra.memory.sessions import TITLE_CHARS, Session
-from lyra.store import locality, receipts, schema, traces
+from lyra.store import locality, questions, receipts, schema, traces
 from lyra.store.accounts import Account
 from lyra.store.batches import batches
 from lyra.store.index import items
@@ -41,7 +41,7 @@ def hashes(db: Connection, account: Account, plan: Plan) -> Iterator[bytes]:
 
 
 def drop_copies(db: Connection, account: Account, plan: Plan) -> None:
-    """Summaries, kept prompts and receipts repeat the words of other things."""
+    """Summaries, kept prompts, questions and receipts repeat the words of other things."""
     touched = {entry.session_id for entry in plan.messages.values()} | {*plan.renamed}
     texts = select(summaries.c.session_id, summaries.c.text)
     cached = db.execute(texts.where(summaries.c.account_id == account.id))
@@ -63,6 +63,12 @@ def drop_copies(db: Connection, account: Account, plan: Plan) -> None:
             stale.append(turn_id)
     for some in batches(stale):
         db.execute(update(turns).where(turns.c.id.in_(some)).values(prompt=None))
+
+    q = schema.questions.c
+    asked = select(q.message_id, q.about).filter_by(account_id=account.id, kind=questions.OPEN)
+    for message_id, about in db.execute(asked).all():
+        if plan.holds([arguments for _, arguments, _ in about["yes"]]):
+            questions.drop(db, message_id, questions.OPEN)
 
     given = schema.receipts.c
     rows = db.execute(

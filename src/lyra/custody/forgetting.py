@@ -218,12 +218,12 @@ class Forgetting:
         erasing.drop_pointers(db, account, plan.refs - standing)
         erasing.remove_messages(db, self._jobs, account, plan)
         erasing.mend_sessions(db, account, plan, spared)
-        if plan.statements:
+        if plan.found or plan.statements:
             self._ask_again(db, account)
         return plan
 
     def _ask_again(self, db: Connection, account: Account) -> None:
-        """A model that is reading another message was shown the facts, and may repeat them."""
+        """A model that is reading another message was shown talk and facts, and may repeat them."""
         self._jobs.hold(db, account.id, MODEL_JOB)
         thinking = delete(jobs).where(
             jobs.c.account_id == account.id, jobs.c.kind == MODEL_JOB, jobs.c.state == "running"

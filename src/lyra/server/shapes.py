@@ -2,11 +2,12 @@
 
 import base64
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import Query
 from pydantic import BaseModel, Field, PlainSerializer, model_validator
 
+from lyra.actions import Result
 from lyra.errors import InvalidInput
 from lyra.memory.journal import MAX_MESSAGE_CHARS
 from lyra.memory.sessions import MAX_ID_CHARS
@@ -49,6 +50,11 @@ class Receipt(BaseModel):
     @classmethod
     def of(cls, receipt: receipts.Receipt) -> "Receipt":
         return cls(id=receipt.id, kind=receipt.kind, text=receipt.text)
+
+    @classmethod
+    def of_result(cls, result: Result[Any]) -> "Receipt":
+        assert result.receipt
+        return cls.of(result.receipt)
 
 
 class Changed(BaseModel):

@@ -22,6 +22,7 @@ class Role(StrEnum):
     """A job for a model. The value is the variable that assigns it."""
 
     SPEAK = "SPEAK_LLM"
+    ACT = "ACT_LLM"
     DRAFT = "CORTEX_LLM"
     REFLECT = "MONOLOGUE_LLM"
     PLAN = "EXECUTIVE_LLM"
@@ -30,6 +31,11 @@ class Role(StrEnum):
     FACTS = "NEOMEM_LLM"
     RELAY = "RELAY_LLM"
     TITLES = "UI_LLM"
+
+
+_OPTIONAL = (Role.ACT, Role.FACTS, Role.SUMMARIES)
+# The act step is the mind's. It also reads facts, so a choice of who may do that comes first.
+_FOLLOWS = {Role.ACT: (Role.FACTS, Role.DRAFT)}
 
 
 def named_in_roles(declared: Declared) -> set[str]:
@@ -61,12 +67,13 @@ def read_roles(
     last = [FALLBACK] if FALLBACK in backends else []
     roles: dict[Role, tuple[str, ...]] = {}
     for role in Role:
-        chain = declared.listed_in(role) or _default_chain(backends, embedded)
-        if chain == [NONE] and role in (Role.FACTS, Role.SUMMARIES) and NONE not in known:
+        named = next(filter(declared.listed_in, (role, *_FOLLOWS.get(role, ()))), role)
+        chain = declared.listed_in(named) or _default_chain(backends, embedded)
+        if chain == [NONE] and named in _OPTIONAL and NONE not in known:
             roles[role] = ()  # code does these alone
             continue
         for name in chain:
-            _require(role, name, known)
+            _require(named, name, known)
         roles[role] = tuple(dict.fromkeys(chain + last))
     return roles
 

@@ -8,16 +8,22 @@ from sqlalchemy import Connection, delete, insert, select
 from lyra.store.accounts import Account
 from lyra.store.schema import questions
 
+OPEN = "open"  # the one kind that may hold words: those of a call that waits for a yes
+
 
 def ask(
     db: Connection, account: Account, message_id: str, kind: str, about: Mapping[str, Any]
 ) -> None:
-    """`about` holds ids and times. Forgetting does not search it, so it must hold no words."""
-    key = {"message_id": message_id, "kind": kind}
-    db.execute(delete(questions).filter_by(**key))
-    db.execute(insert(questions).values(**key, account_id=account.id, about=about))
+    """Forgetting does not search `about`, so but for the `OPEN` kind it holds no words."""
+    drop(db, message_id, kind)
+    row = {"message_id": message_id, "kind": kind, "account_id": account.id, "about": about}
+    db.execute(insert(questions).values(row))
 
 
 def asked(db: Connection, message_id: str | None, kind: str) -> Any:
     """What was asked after that message, or None."""
     return db.scalar(select(questions.c.about).filter_by(message_id=message_id or "", kind=kind))
+
+
+def drop(db: Connection, message_id: str, kind: str) -> None:
+    db.execute(delete(questions).filter_by(message_id=message_id, kind=kind))

@@ -52,6 +52,10 @@ def of_message(db: Connection, account: Account, message_id: str) -> list[Receip
     return _read(db, account, receipts.c.message_id == message_id)
 
 
+def among(db: Connection, account: Account, ids: Collection[str]) -> list[Receipt]:
+    return _read(db, account, receipts.c.id.in_(ids))
+
+
 def of_session(db: Connection, account: Account, session_id: str) -> list[Receipt]:
     its = select(messages.c.id).where(
         messages.c.account_id == account.id, messages.c.session_id == session_id

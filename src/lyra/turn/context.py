@@ -1,12 +1,12 @@
 """What the parts of a turn read and write."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from sqlalchemy import Connection
 
-from lyra.hearing import Musing, Outcome
+from lyra.hearing import Heard, Musing, Outcome
 from lyra.identity.bearing import Bearing
 from lyra.identity.modes import Mode
 from lyra.language.claims import Embed
@@ -21,12 +21,13 @@ from lyra.memory.summaries import Earlier, Intake, Shown
 from lyra.settings import Settings
 from lyra.store import Store
 from lyra.store.accounts import Account
+from lyra.turn.acting import Acting, heard_of
 from lyra.turn.answer import Answer
-from lyra.turn.listening import Listening, Noticed
+from lyra.turn.noticed import Noticed
 from lyra.turn.request import TurnRequest
 from lyra.turn.thought import Route, Thought, Trial
-from lyra.turn.tools import Toolbox
 from lyra.turn.trace import Trace
+from lyra.understand.gate import Gate
 
 
 @dataclass(frozen=True)
@@ -72,11 +73,10 @@ class Composed:
 class Services:
     settings: Settings
     store: Store
-    listening: Listening
+    acting: Acting
     recall: Recall
     gateway: Gateway
     intake: Intake
-    tools: Toolbox
     minilm: Callable[[], Embed | None]
     musings: Callable[[Connection, Account, str, datetime], Sequence[Musing]]
     often_said: Callable[[Connection, Account, datetime], Sequence[Fact]]
@@ -97,8 +97,10 @@ class TurnContext:
     trace: Trace = field(default_factory=Trace)
     stored: int = 0  # how many messages its session had, up to this one
     # perceive
-    noticed: Noticed = field(default_factory=Noticed)
     moment: Moment = field(default_factory=Moment)
+    gate: Gate = field(default_factory=Gate)
+    # act
+    noticed: Noticed = field(default_factory=Noticed)
     # recall
     recalled: Sequence[Memory] | None = None  # None: memory was not searched
     profile: Sequence[Fact] = ()
@@ -127,3 +129,9 @@ class TurnContext:
     used: Sequence[Memory] = ()
     answer: Answer = field(default_factory=Answer)
     asides_given: Sequence[Outcome] = ()
+
+    @property
+    def heard(self) -> Heard:
+        off = self.request.off_the_record
+        heard = heard_of(self.account, self.message, self.history, local_only=self.local_only)
+        return replace(heard, off_the_record=off, mode=self.request.mode if off else None)

@@ -1,7 +1,7 @@
 """Talk that Lyra took no part in: an exchange from elsewhere, or a whole past conversation."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -14,7 +14,8 @@ from lyra.memory.sessions import Session
 from lyra.store import Store, new_id
 from lyra.store.accounts import Account
 from lyra.store.receipts import Receipt
-from lyra.turn.listening import EARLIER, Listening
+from lyra.turn import late
+from lyra.turn.acting import EARLIER, Acting, heard_of
 from lyra.turn.request import checked_message
 from lyra.turn.runner import Runner
 from lyra.turn.unrecorded import is_off
@@ -37,12 +38,12 @@ class Saved(NamedTuple):
 
 class Recorder:
     def __init__(
-        self, store: Store, journal: Journal, runner: Runner, listening: Listening, clock: Clock
+        self, store: Store, journal: Journal, runner: Runner, acting: Acting, clock: Clock
     ) -> None:
         self._store = store
         self._journal = journal
         self._runner = runner
-        self._listening = listening
+        self._acting = acting
         self._clock = clock
 
     def exchange(
@@ -81,8 +82,12 @@ class Recorder:
             if local_only and not was_local:
                 privacy.set_local_only(db, account, session_id, True)
             local_only = local_only or was_local
-        hear = self._listening.hear
-        return hear(account, message, history, local_only=local_only, answered=True).receipts
+        heard = replace(heard_of(account, message, history, local_only=local_only), answered=True)
+        noticed = self._acting.begin(heard, self._acting.gate(heard), may_wait=True)
+        if noticed.later:
+            with self._store.write() as db:
+                late.start(db, self._acting.jobs, account, message.id, self._clock())
+        return noticed.receipts
 
     def session(
         self,

@@ -32,6 +32,7 @@ class TurnRequest:
     local_only: bool = False  # makes the session so
     off_the_record: bool = False  # likewise
     shows_receipts: bool = False  # otherwise the reply tells of them in a plain line
+    follows_receipts: bool = False  # it also fetches those that come after the reply
     earlier: Sequence[Said] | None = None  # re-sent history; None from a client that keeps none
     sends_all: bool = False  # the client is known to re-send its history, so none means a start
     retry: bool = False  # the client says that it has sent this before

@@ -18,6 +18,7 @@ from lyra.store.index import items
 from lyra.store.work.jobs import Jobs
 from lyra.store.work.locks import Locks
 from lyra.store.work.threads import to_the_end
+from lyra.turn import late
 from lyra.turn.answer import Answer
 from lyra.turn.context import Emit, Services, Started, TurnContext
 from lyra.turn.opening import find_session, open_turn
@@ -65,8 +66,8 @@ class Runner:
                 turn = await to_the_end(self._begin, account, session_id, request, emit)
                 emit(Started(session_id, turn.id, turn.message, request.off_the_record))
                 if turn.answer.finish:  # a retry of what was answered already
-                    given = self.services.listening.receipts_of
-                    turn.noticed.receipts = await asyncio.to_thread(given, account, turn.message)
+                    given = self.services.acting.receipts_of
+                    turn.noticed.receipts = await asyncio.to_thread(given, turn.heard)
                     emit(Text(turn.answer.text))
                     return turn
                 try:
@@ -197,6 +198,8 @@ class Runner:
             self._journal.lock(db, account, turn.message.session_id)
             if (message := journal.find(db, account, turn.message.id)) is None:
                 return  # deleted while she spoke
+            if turn.noticed.later:
+                late.start(db, self._jobs, account, message.id, now)
             # Forgetting may have given the session another id.
             turn.message = replace(turn.message, session_id=message.session_id)
             if (turn.composed or turn.draft) and drew_on_forgotten(db, turn):

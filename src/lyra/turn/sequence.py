@@ -6,6 +6,7 @@ from typing import Any
 
 from lyra.turn import voicing
 from lyra.turn.context import Thinking, TurnContext
+from lyra.turn.parts.act import act
 from lyra.turn.parts.compose import compose
 from lyra.turn.parts.draft import draft
 from lyra.turn.parts.perceive import perceive
@@ -16,6 +17,7 @@ from lyra.turn.parts.reflect import reflect
 from lyra.turn.parts.route import route
 from lyra.turn.parts.sense import sense
 from lyra.turn.parts.speak import speak
+from lyra.turn.parts.verify import claim_of, verify
 from lyra.turn.routing import rating, trials
 
 Part = Callable[[TurnContext], Awaitable[None]]
@@ -24,7 +26,7 @@ _DOING = {"reflect": "Reflecting", "plan": "Planning", "draft": "Drafting", "ref
 
 def _parts(turn: TurnContext) -> Iterator[Part]:
     """Lazily, since each choice rests on what the parts before it wrote."""
-    yield from (perceive, recall, sense, route)
+    yield from (perceive, act, recall, sense, route)
     if turn.route.path == "deep":
         yield reflect
     if turn.wants_plan:
@@ -34,6 +36,8 @@ def _parts(turn: TurnContext) -> Iterator[Part]:
     if turn.route.path == "deep" and turn.draft:
         yield refine
     yield from (compose, speak)
+    if claim_of(turn):
+        yield verify
 
 
 async def run_parts(turn: TurnContext) -> None:

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from datetime import date, tzinfo
+from datetime import date
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from lyra.agenda.ledgers import importing, queries, shapes, wording
+from lyra.agenda.ledgers import queries, shapes, wording
 from lyra.agenda.ledgers.shapes import Dated, Field, Ledger, Row, Value
 from lyra.agenda.source import Source
 from lyra.clock import Clock
@@ -74,25 +74,7 @@ class Ledgers:
         text = f"Logged to {'the new ledger ' * undo['made']}{ledger.name}"
         return row, self._report(by, ledger, f"{text}: {wording.row(ledger, row)}", row.id, **undo)
 
-    def import_csv(
-        self,
-        account: Account,
-        name: str,
-        file: bytes | str,
-        options: importing.Options,
-        zone: tzinfo | None,
-        *,
-        local_only: bool = False,
-    ) -> tuple[Imported, list[int]]:
-        """Also gives the lines that it skipped. It reads before it opens its own transaction."""
-        with self._store.read() as db:
-            before = queries.find(db, account, name)
-        table = importing.read(file, options, before, zone)
-        with self._store.write() as db:
-            by = Source(db, account)
-            return self._take_in(by, name, table.fields, table.rows, local_only), table.skipped
-
-    def _take_in(
+    def take_in(
         self,
         by: Source,
         name: str,

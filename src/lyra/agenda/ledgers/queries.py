@@ -13,6 +13,8 @@ from lyra.store.accounts import Account
 from lyra.store.locality import said_locally
 from lyra.store.schema import ledger_rows, ledgers
 
+MISSING = "No ledger has that id or name."
+
 
 @dataclass(frozen=True)
 class Which:
@@ -49,7 +51,7 @@ def find(db: Connection, account: Account, id_or_name: str) -> Ledger | None:
 def get(db: Connection, account: Account, id_or_name: str) -> Ledger:
     if found := find(db, account, id_or_name):
         return found
-    raise NotFound("No ledger has that id or name.")
+    raise NotFound(MISSING)
 
 
 def rows(db: Connection, ledger: Ledger, which: Which = ALL) -> list[Row]:

@@ -1,6 +1,6 @@
 """Reading notes."""
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from lyra.agenda.notes.shapes import Content, Note, Revision
 from lyra.agenda.projects.standing import Filed
@@ -66,3 +66,16 @@ def of_project(db: Connection, account: Account, project_id: str) -> list[Filed]
     # A note is its own source: a reply that names it goes when it is forgotten.
     its = where(db, account, n.project_id == project_id)
     return [Filed(note.id, note.title, note.id, note.local_only) for note in its]
+
+
+def titles(db: Connection, account: Account) -> list[tuple[str, str, bool]]:
+    """The id, title and local-only mark of each, without reading all of their text."""
+    found = (
+        select(n.id, r.title, func.substr(r.text, 1, 200), LOCAL_NOTE)
+        .join_from(notes, note_revisions, (r.note_id == n.id) & (r.number == n.revision))
+        .where(n.account_id == account.id)
+        .order_by(r.at.desc(), n.id.desc())
+    )
+    return [
+        (id_, Content(title, text).heading, local) for id_, title, text, local in db.execute(found)
+    ]

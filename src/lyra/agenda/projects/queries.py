@@ -64,9 +64,12 @@ def of_session(db: Connection, account: Account, session_id: str) -> str | None:
 
 
 def at_hand(
-    db: Connection, account: Account, session_id: str, text: str, now: datetime
+    db: Connection, account: Account, session_id: str, text: str, now: datetime, but: str = ""
 ) -> Project | None:
-    """The one that the text names, or that the chat was just on, or that the chat belongs to."""
+    """The one that the text names, or that the chat was just on, or that the chat belongs to.
+
+    `but` is a message whose own links do not count.
+    """
     among = every(db, account)
     if not among or (named := named_in(among, text)):
         return named[0] if among else None
@@ -74,7 +77,7 @@ def at_hand(
     here = (m.account_id == account.id, m.session_id == session_id, m.active)
     last = db.scalar(select(func.max(m.position)).where(*here)) or 0
     lately = select(project_messages.c.project_id).join(messages).where(*here)
-    lately = lately.where(m.position > last - AT_HAND, m.at > now - AT_HAND_FOR)
+    lately = lately.where(m.position > last - AT_HAND, m.at > now - AT_HAND_FOR, m.id != but)
     local_first = is_local(project_messages.c.project_id).desc()
     latest = db.scalar(lately.order_by(m.position.desc(), local_first).limit(1))
     found = latest or of_session(db, account, session_id)
@@ -89,6 +92,10 @@ def talk_of(account: Account, project_id: str) -> Select[str]:
     return select(messages.c.id).where(
         messages.c.account_id == account.id, messages.c.active, about
     )
+
+
+def still_there(db: Connection, message_ids: Sequence[str]) -> Sequence[str]:
+    return db.scalars(select(messages.c.id).where(messages.c.id.in_(message_ids))).all()
 
 
 def passages_of(project_id: str) -> Select[str]:

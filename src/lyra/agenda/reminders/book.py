@@ -12,7 +12,6 @@ from lyra.agenda.reminders import repeats, timing
 from lyra.agenda.reminders.shapes import Reminder, Status
 from lyra.clock import Clock
 from lyra.errors import Conflict, NotFound
-from lyra.store import receipts
 from lyra.store.accounts import Account
 from lyra.store.locality import said_locally
 from lyra.store.receipts import Receipt
@@ -129,31 +128,6 @@ class Reminders:
             self._jobs.move(db, account.id, JOB, reminder_id, None)
             db.execute(delete(reminders).filter_by(account_id=account.id, id=reminder_id))
 
-    def report(
-        self,
-        db: Connection,
-        account: Account,
-        text: str,
-        before: Reminder | None,
-        after: Reminder,
-        message_id: str | None,
-    ) -> Receipt:
-        was = before and _JSON.dump_python(before, mode="json")
-        undo: dict[str, Any] = {"before": was}
-        if before:
-            same = [g for g in _EDITABLE if all(getattr(before, n) == getattr(after, n) for n in g)]
-            undo["untouched"] = [name for group in same for name in group]
-        return receipts.issue(
-            db,
-            account,
-            RECEIPT,
-            text,
-            ref=after.id,
-            undo=undo,
-            message_id=message_id,
-            at=self._clock(),
-        )
-
     def undo(self, db: Connection, account: Account, receipt: Receipt) -> None:
         self.lock(db)
         present = find(db, account, receipt.ref)
@@ -164,6 +138,8 @@ class Reminders:
             if not db.scalar(select(messages.c.id).filter_by(id=before.message_id or "")):
                 before = replace(before, message_id=present.message_id)
             untouched = receipt.undo.get("untouched", ())
+            if not receipt.undo.get("renamed"):
+                before = replace(before, text=present.text)
             self.write(db, account, _restored(before, present, untouched, self._clock()))
 
     def _answered(self, db: Connection, reminder: Reminder) -> None:
@@ -171,11 +147,22 @@ class Reminders:
         db.execute(its.values(read=True, told=True, answered=True))
 
 
+def way_back(before: Reminder | None, after: Reminder) -> dict[str, Any]:
+    """What `Reminders.undo` needs in a receipt."""
+    if not before:
+        return {"before": None}
+    same = [g for g in _EDITABLE if all(getattr(before, n) == getattr(after, n) for n in g)]
+    return {
+        "before": _JSON.dump_python(before, mode="json"),
+        "untouched": [name for group in same for name in group],
+        "renamed": before.text != after.text,
+    }
+
+
 def _restored(
     before: Reminder, present: Reminder, untouched: Collection[str], now: datetime
 ) -> Reminder:
     """What the undone change left alone stays as it is now."""
-    before = replace(before, text=present.text)
     new = replace(before, **{name: getattr(present, name) for name in (*untouched, "nudged_at")})
     lapsed = present.happens and present.status == "done" and present.is_past(now)
     if lapsed and not new.is_past(now):  # it closed by itself, at the time that is being undone

@@ -17,7 +17,7 @@ _LEAD = re.compile(r"(?:me(?: |$))?(?:(?:to|that|about) )?", re.IGNORECASE)
 _TOPIC = re.compile(r"\b(?:about|from|of|since|for) \S*(?: \S+){0,2}$", re.IGNORECASE)
 
 
-def reminders_in(words: str, at: str | None, repeat: str | None, now: datetime) -> list[Reminder]:
+def requests_in(words: str, at: str | None, repeat: str | None, now: datetime) -> list[Commitment]:
     """With `at`, the words are kept as they are. Raises unless every one can be set."""
     text = _LEAD.sub("", words, count=1)
     found = () if at else notice(f"remind me to {text}", now, None).commitments
@@ -29,7 +29,18 @@ def reminders_in(words: str, at: str | None, repeat: str | None, now: datetime) 
         # Read as a remark, "dentist appointment at 4" shows its kind, and so can clash.
         remarks = notice(f"{text} {at or ''}", now, None).commitments
         found = [replace(found[0], kind=remarks[0].kind)] if remarks else found
-    return [_reminder(commitment, text, repeat, now) for commitment in found]
+    asked = [
+        replace(
+            each,
+            quote=text,
+            explicit=True,
+            when=_repeating(each.when, repeat, now) if repeat else each.when,
+        )
+        for each in found
+    ]
+    for each in asked:
+        preview(each, now)
+    return asked
 
 
 def without_time(words: str, at: str | None, now: datetime) -> tuple[str, When | None]:
@@ -61,12 +72,12 @@ def _split(text: str, now: datetime) -> tuple[str, When | None]:
     return " ".join(text.split()).strip(" ,"), when
 
 
-def _reminder(asked: Commitment, quote: str, repeat: str | None, now: datetime) -> Reminder:
+def preview(asked: Commitment, now: datetime) -> Reminder:
+    """What setting it would make."""
     if not asked.text:
         raise InvalidInput("Say what to remind you of, as in: call Ada tomorrow at 4")
-    when = _repeating(asked.when, repeat, now) if repeat else asked.when
-    made = now.astimezone(UTC)
-    new = Reminder(new_id(), asked.text, quote, str(now.tzinfo), made, asked.kind)
+    when, made = asked.when, now.astimezone(UTC)
+    new = Reminder(new_id(), asked.text, asked.quote, str(now.tzinfo), made, asked.kind)
     if not when:
         return replace(new, topic=asked.topic)
     new = timing.timed_by(new, timing.with_usual_rule(new, when), now)

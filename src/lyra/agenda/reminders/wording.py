@@ -5,6 +5,7 @@ from datetime import date, datetime
 from lyra.agenda.reminders import repeats
 from lyra.agenda.reminders.shapes import Reminder
 from lyra.clock import localize
+from lyra.language import locales
 from lyra.language.dates import dates
 from lyra.language.dates.words import WEEKDAYS
 from lyra.language.text.clean import one_line
@@ -12,6 +13,21 @@ from lyra.language.text.clean import one_line
 _UNITS = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}
 _UNITS |= {"HOURLY": "hour", "MINUTELY": "minute"}
 _DAYS = {name[:2].upper(): name.title() for name in WEEKDAYS}
+_WHEN = {
+    "da": "Hvornår skal det være?",
+    "de": "Wann soll das sein?",
+    "es": "¿Para cuándo?",
+    "fr": "Pour quand ?",
+    "it": "Per quando?",
+    "ja": "いつにしますか？",
+    "nl": "Wanneer moet dat zijn?",
+    "pl": "Na kiedy?",
+    "pt": "Para quando?",
+    "ru": "На когда?",
+    "sv": "När ska det vara?",
+    "tr": "Ne zaman olsun?",
+    "zh": "定在什么时候？",
+}
 
 
 def capital(text: str) -> str:
@@ -25,9 +41,15 @@ def day(which: date, today: date) -> str:
     return near or f"{which:%a} {which.day} {which:%b}{year}"
 
 
-def moment(at: datetime, now: datetime, *, timed: bool = True) -> str:
+def asking_when(language: str) -> str:
+    return _WHEN.get(language, "When should it be?")
+
+
+def moment(at: datetime, now: datetime, *, timed: bool = True, language: str = "en") -> str:
     """In the zone of `now`."""
     at = at.astimezone(now.tzinfo)
+    if language != "en":
+        return locales.written(at, language, timed=timed, year=at.year != now.year)
     soon = 0 < at.timestamp() - now.timestamp() < 120 and at.second
     clock = f" at {at:%H:%M:%S}" if soon else f" at {at:%H:%M}"
     return day(at.date(), now.date()) + (clock if timed else "")
@@ -43,19 +65,19 @@ def repeat(rule: str) -> str:
     return f"every {unit}" if step == 1 else f"every {step} {unit}s"
 
 
-def when(reminder: Reminder, now: datetime) -> str:
+def when(reminder: Reminder, now: datetime, language: str = "en") -> str:
     if not reminder.due:
         if reminder.topic:
             return f"when {reminder.topic} comes up"
         return "someday" if reminder.someday else "no date"
     # A day with no time is that day wherever the user has travelled since.
     here = now if reminder.timed else localize(now, reminder.tz)
-    said = moment(reminder.due, here, timed=reminder.timed)
+    said = moment(reminder.due, here, timed=reminder.timed, language=language)
     return f"{said}, {repeat(reminder.rrule)}" if reminder.rrule else said
 
 
-def line(reminder: Reminder, now: datetime) -> str:
-    return f"{reminder.text} ({when(reminder, now)})"
+def line(reminder: Reminder, now: datetime, language: str = "en") -> str:
+    return f"{reminder.text} ({when(reminder, now, language)})"
 
 
 def nudge(reminder: Reminder, now: datetime) -> str:

@@ -1,7 +1,7 @@
 """`lyra remind`."""
 
 import re
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -55,41 +55,33 @@ def remind(
 
 
 def _set(app: "App", text: str, at: str | None, repeat: str | None, now: datetime) -> None:
+    from lyra.actions import Caller
     from lyra.agenda.reminders import wording
-    from lyra.agenda.reminders.typed import reminders_in
+    from lyra.agenda.reminders.typed import requests_in
+    from lyra.features.reminders.rules import setting
 
-    asked, lines = reminders_in(text, at, repeat, now), []
-    with app.store.write() as db:
-        app.agenda.reminders.lock(db)
-        for new in asked:
-            app.agenda.reminders.save(db, app.owner, new, since=now - timedelta(seconds=1))
-            lines.append(f"Reminder set: {wording.line(new, now)} [{short(new.id)}]")
-            for other in app.agenda.overview.clashes(db, app.owner, new)[:3]:
-                lines.append(
-                    f"That clashes with {other.text} ({wording.moment(other.start, now)})."
-                )
+    calls, lines = [*map(setting, requests_in(text, at, repeat, now))], []
+    for made in app.actions.run_all(Caller(app.owner, now), calls):
+        lines.append(f"{made.said.text} [{short(made.value.id)}]")
+        with app.store.read() as db:
+            clashes = app.agenda.overview.clashes(db, app.owner, made.value)[:3]
+        lines += [f"That clashes with {e.text} ({wording.moment(e.start, now)})." for e in clashes]
     say("\n".join(lines))
     note_if_stopped(app, "nothing will be delivered")
 
 
 def _change(app: "App", act: str, which: str, at: str | None, now: datetime) -> None:
-    from lyra.agenda.reminders import book, wording
-    from lyra.agenda.reminders.typed import snoozed_until, without_time
+    from lyra.actions import Caller
+    from lyra.agenda.reminders import book
+    from lyra.agenda.reminders.typed import without_time
+    from lyra.features.reminders.actions import snooze_reminder
+    from lyra.features.reminders.rules import closing
 
-    keeper = app.agenda.reminders
     which, when = without_time(which, at, now) if act == "snooze" else (which, None)
-    with app.store.write() as db:
-        keeper.lock(db)
+    with app.store.read() as db:
         old = _chosen(book.still_open(db, app.owner), act, which, now)
-        if act == "snooze":
-            until = snoozed_until(old, when, now)
-            keeper.snooze(db, app.owner, old, until)
-            said = f"Snoozed until {wording.moment(until, now)}: {old.text}"
-        else:
-            new = keeper.close(db, app.owner, old, "done" if act == "done" else "cancelled")
-            again = f" (next {wording.when(new, now)})" if new.status == "open" else ""
-            said = f"{'Done' if act == 'done' else 'Cancelled'}: {old.text}{again}"
-    say(said)
+    call = snooze_reminder(old.id, until=when) if act == "snooze" else closing(old, act)
+    say(app.actions.run(Caller(app.owner, now), call).said.text)
     if act == "snooze":
         note_if_stopped(app, "nothing will be delivered")
 

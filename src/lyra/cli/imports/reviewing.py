@@ -35,26 +35,28 @@ def show_review(app: "App") -> None:
 
 def settle(app: "App", true: Sequence[str], outdated: Sequence[str]) -> None:
     """All or none."""
+    from lyra.actions import Caller
+    from lyra.features.facts import actions
     from lyra.language.text.clean import one_line
-    from lyra.memory import marks
     from lyra.memory.facts import queries
     from lyra.store.schema import facts
 
-    lines = []
-    with app.store.write() as db:
+    with app.store.read() as db:
         every = queries.read(db, queries.facts_where(app.owner, facts.c.unconfirmed, queries.HOLDS))
-        for given in (*true, *outdated):
-            found = [fact for fact in every if has_id(fact.id, given)]
-            if len(found) != 1:
-                many = "More than one" if found else "No"
-                raise NotFound(f"{many} unconfirmed fact has the id {given}. See --review.")
-            [fact] = found
-            if given in true:
-                app.facts.confirm(db, app.owner, fact.id)
-            else:
-                marks.set_mark(db, app.facts, app.owner, fact.id, "outdated", True, app.clock())
-            verdict = "Confirmed" if given in true else "No longer true"
-            lines.append(f"{verdict}: {one_line(fact.text, 200)}")
+    lines, calls = [], []
+    for given in (*true, *outdated):
+        found = [fact for fact in every if has_id(fact.id, given)]
+        if len(found) != 1:
+            many = "More than one" if found else "No"
+            raise NotFound(f"{many} unconfirmed fact has the id {given}. See --review.")
+        [fact], holds = found, given in true
+        calls.append(
+            actions.confirm_fact(fact.id)
+            if holds
+            else actions.mark_memory(fact.id, "outdated", True)
+        )
+        lines.append(f"{'Confirmed' if holds else 'No longer true'}: {one_line(fact.text, 200)}")
+    app.actions.run_all(Caller(app.owner, app.now(app.owner)), calls)
     say("\n".join(lines))
 
 

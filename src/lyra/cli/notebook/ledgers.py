@@ -1,38 +1,26 @@
 """`lyra ledger`. It works with or without a running server."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import date
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from lyra.cli.notebook.opening import do, reading
 from lyra.cli.opening import opened
 from lyra.cli.options import EnvFile
 from lyra.cli.printing import has_id, say, short
 from lyra.errors import InvalidInput, NotFound
 
 if TYPE_CHECKING:
+    from lyra.actions import Result
     from lyra.agenda.ledgers.queries import Which
-    from lyra.agenda.source import Source
-    from lyra.app import App
-    from lyra.store.receipts import Receipt
 
 app = typer.Typer(help="Ledgers: small tables with exact totals.", no_args_is_help=True)
 Name = Annotated[str, typer.Argument(help="The ledger's name.")]
 First = Annotated[str | None, typer.Option("--from", help="The first day.")]
 Last = Annotated[str | None, typer.Option("--to", help="The last day.")]
 Where = Annotated[list[str] | None, typer.Option(help="field=value. May be repeated.")]
-
-
-@contextmanager
-def _writing(context: typer.Context, env_file: EnvFile) -> Iterator[tuple["App", "Source"]]:
-    from lyra.agenda.source import Source
-
-    with opened(context, env_file) as lyra, lyra.store.write() as db:
-        lyra.notebook.ledgers.lock(db)
-        yield lyra, Source(db, lyra.owner)
 
 
 def _day(text: str | None) -> date | None:
@@ -48,8 +36,9 @@ def _which(first: str | None, last: str | None, where: list[str] | None) -> "Whi
     return queries.Which(_day(first), _day(last), shapes.pairs(where or ()))
 
 
-def _report(receipt: "Receipt") -> None:
-    say(f"{receipt.text}\nTo undo: lyra ledger undo {receipt.id}")
+def _report(done: "Result[Any]") -> None:
+    assert done.receipt
+    say(f"{done.receipt.text}\nTo undo: lyra ledger undo {done.receipt.id}")
 
 
 @app.command("list")
@@ -71,16 +60,15 @@ def start(
     env_file: EnvFile = None,
 ) -> None:
     """Start one. Without fields it has an amount and a note."""
-    from lyra.agenda.ledgers import book, shapes
+    from lyra.agenda.ledgers import shapes
+    from lyra.features.ledgers import actions
 
     types = {str(type_): type_ for type_ in shapes.NAMED}
     given = shapes.pairs(fields or ())
     if not set(given.values()) <= set(types):
         raise InvalidInput(f"A field's type is one of: {', '.join(types)}.")
     its = [shapes.Field(field, types[type_]) for field, type_ in given.items()]
-    with _writing(context, env_file) as (lyra, by):
-        _, receipt = lyra.notebook.ledgers.start(by, name, its or book.USUAL)
-    _report(receipt)
+    _report(do(context, env_file, actions.start_ledger(name, fields=its)))
 
 
 # So that -80.25 is an amount.
@@ -94,21 +82,17 @@ def log(
 ) -> None:
     """Add a row. The first makes the ledger."""
     from lyra.agenda.ledgers import book, queries, shapes
-    from lyra.agenda.source import Source
+    from lyra.features.ledgers import actions
 
     if unknown := [word for word in words if word.startswith("--")]:
         raise InvalidInput(f"There is no option {unknown[0]}.")
-    with opened(context, env_file) as lyra:
-        now = lyra.now(lyra.owner)
-        with lyra.store.write() as db:
-            ledger = queries.find(db, lyra.owner, name)
-            values: dict[str, str] = shapes.pairs(words) if "=" in words[0] else {}
-            if not values:
-                given = zip(book.usual_in(ledger), (words[0], " ".join(words[1:])), strict=True)
-                values = {field.name: value for field, value in given if value}
-            by = Source(db, lyra.owner)
-            _, receipt = lyra.notebook.ledgers.log(by, name, _day(day) or now.date(), values)
-    _report(receipt)
+    with reading(context, env_file) as (lyra, by):
+        values: dict[str, str] = shapes.pairs(words) if "=" in words[0] else {}
+        if not values:
+            fields = book.usual_in(queries.find(by.db, by.account, name))
+            given = zip(fields, (words[0], " ".join(words[1:])), strict=True)
+            values = {field.name: value for field, value in given if value}
+        _report(lyra.do(by.account, actions.log_to_ledger(name, values, _day(day), new=True)))
 
 
 @app.command("show")
@@ -160,22 +144,21 @@ def remove(
 ) -> None:
     """Remove a row."""
     from lyra.agenda.ledgers import queries
+    from lyra.features.ledgers import actions
 
-    with _writing(context, env_file) as (lyra, by):
+    with reading(context, env_file) as (lyra, by):
         ledger = queries.get(by.db, by.account, name)
         found = [each for each in queries.rows(by.db, ledger) if has_id(each.id, row)]
         if len(found) != 1:
             raise NotFound(f"{'More than one' if found else 'No'} row has that id.")
-        receipt = lyra.notebook.ledgers.strike(by, ledger, found[0])
-    _report(receipt)
+        _report(lyra.do(by.account, actions.remove_row(ledger.id, found[0].id)))
 
 
 @app.command()
 def undo(context: typer.Context, receipt: str, env_file: EnvFile = None) -> None:
     """Undo a change, by the id that it printed."""
-    with _writing(context, env_file) as (lyra, by):
-        undone = lyra.undoing.undo(by.db, by.account, receipt)
-    say(f"Undone: {undone.text}")
+    with opened(context, env_file) as lyra:
+        say(f"Undone: {lyra.actions.undo(lyra.owner, receipt).text}")
 
 
 @app.command("import")
@@ -197,16 +180,16 @@ def import_csv(
 ) -> None:
     """Add the rows of a CSV file that the ledger lacks."""
     from lyra.agenda.ledgers import importing
+    from lyra.features.ledgers import actions
 
     options = importing.Options(dates, decimal, date_column, text or (), encoding)
     with opened(context, env_file) as lyra:
-        raw, zone = file.read(importing.MAX_BYTES + 1), lyra.now(lyra.owner).tzinfo
-        done, skipped = lyra.notebook.ledgers.import_csv(
-            lyra.owner, name, raw, options, zone, local_only=local_only
-        )
-    if skipped:
-        say(f"Lines skipped as titles, totals or footers: {', '.join(map(str, skipped))}")
-    _report(done.receipt)
+        raw, now = file.read(importing.MAX_BYTES + 1), lyra.now(lyra.owner)
+        table = actions.read_file(lyra.store, lyra.owner, name, raw, options, now)
+        done = lyra.do(lyra.owner, actions.import_rows(name, table=table, local_only=local_only))
+    if table.skipped:
+        say(f"Lines skipped as titles, totals or footers: {', '.join(map(str, table.skipped))}")
+    _report(done)
 
 
 @app.command()

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lyra.cli.notebook.writing import writing
+from lyra.cli.notebook.opening import do, reading
 from lyra.cli.options import EnvFile
 from lyra.cli.printing import agreed_or_exit, has_id, say, short
 from lyra.errors import InvalidInput, NotFound
 
 if TYPE_CHECKING:
-    from lyra.agenda.notes.book import Made
+    from lyra.actions import Result
     from lyra.agenda.notes.shapes import Note
     from lyra.agenda.source import Source
 
@@ -48,9 +48,8 @@ def _find(by: "Source", name: str) -> "Note":
     raise NotFound("No note has that id or title. `lyra note list` shows them.")
 
 
-def _tell(made: "Made") -> None:
-    note, receipt = made
-    say(f"{receipt.text} ({short(note.id)}, revision {note.revision})")
+def _tell(made: "Result[Note]") -> None:
+    say(f"{made.said.text} ({short(made.value.id)}, revision {made.value.revision})")
 
 
 @app.command("list")
@@ -58,7 +57,7 @@ def list_notes(context: typer.Context, tag: Tags = None, env_file: EnvFile = Non
     """List them, the most recently changed first."""
     from lyra.agenda.notes import queries
 
-    with writing(context, env_file) as (_, by):
+    with reading(context, env_file) as (_, by):
         lines = [
             f"{short(note.id)}  revision {note.revision}  {note.title}"
             + "".join(f" #{each}" for each in note.content.tags)
@@ -75,7 +74,7 @@ def show_note(
     """Print its text."""
     from lyra.agenda.notes import queries
 
-    with writing(context, env_file) as (_, by):
+    with reading(context, env_file) as (_, by):
         note = _find(by, name)
         content = note.content if revision is None else queries.as_of(by.db, note, revision)
     say(content.text)
@@ -92,16 +91,15 @@ def add(
     env_file: EnvFile = None,
 ) -> None:
     """Make one."""
-    from lyra.agenda.notes.shapes import Content
-    from lyra.agenda.projects import queries
+    from lyra.features.notes import actions
 
-    content = Content(title or "", _text(words, file), tuple(tag or ()))
-    with writing(context, env_file) as (lyra, by):
-        lyra.notebook.notes.lock(by.db)
-        made = lyra.notebook.notes.make(
-            by, content, project and queries.get(by.db, by.account, project).id
+    _tell(
+        do(
+            context,
+            env_file,
+            actions.save_note(title or "", _text(words, file), tag or (), project),
         )
-    _tell(made)
+    )
 
 
 @app.command()
@@ -113,10 +111,11 @@ def append(
     env_file: EnvFile = None,
 ) -> None:
     """Add to its end."""
+    from lyra.features.notes import actions
+
     text = _text(words, file)
-    with writing(context, env_file) as (lyra, by):
-        made = lyra.notebook.notes.append(by, _find(by, name).id, text)
-    _tell(made)
+    with reading(context, env_file) as (lyra, by):
+        _tell(lyra.do(by.account, actions.append_note(_find(by, name).id, text)))
 
 
 @app.command()
@@ -131,16 +130,17 @@ def edit(
     env_file: EnvFile = None,
 ) -> None:
     """Replace its text, title or tags."""
+    from lyra.features.notes import actions
+
     given = {"text": _text(words, file) if words or file else None, "title": title, "tags": tag}
     values = {key: value for key, value in given.items() if value is not None}
-    with writing(context, env_file) as (lyra, by):
+    with reading(context, env_file) as (lyra, by):
         note = _find(by, name)
         if "text" in values and base is None:
             raise InvalidInput(
                 f"Say which revision you edited. For the latest: --base {note.revision}"
             )
-        made = lyra.notebook.notes.edit(by, note.id, base, **values)
-    _tell(made)
+        _tell(lyra.do(by.account, actions.edit_note(note.id, base=base, values=values)))
 
 
 @app.command()
@@ -148,7 +148,7 @@ def history(context: typer.Context, name: Name, env_file: EnvFile = None) -> Non
     """List its revisions."""
     from lyra.agenda.notes import queries
 
-    with writing(context, env_file) as (_, by):
+    with reading(context, env_file) as (_, by):
         found = queries.revisions(by.db, _find(by, name).id)
     for number, at, content in found:
         when = at.astimezone(by.at.tzinfo if by.at else None)
@@ -160,9 +160,10 @@ def history(context: typer.Context, name: Name, env_file: EnvFile = None) -> Non
 @app.command()
 def restore(context: typer.Context, name: Name, revision: int, env_file: EnvFile = None) -> None:
     """Bring an earlier revision back, as a new one."""
-    with writing(context, env_file) as (lyra, by):
-        made = lyra.notebook.notes.restore(by, _find(by, name).id, revision)
-    _tell(made)
+    from lyra.features.notes import actions
+
+    with reading(context, env_file) as (lyra, by):
+        _tell(lyra.do(by.account, actions.restore_note(_find(by, name).id, revision)))
 
 
 @app.command()
@@ -173,13 +174,14 @@ def delete(
     env_file: EnvFile = None,
 ) -> None:
     """Delete it with its revisions, for good."""
-    with writing(context, env_file) as (lyra, by):
+    from lyra.features.notes import actions
+
+    with reading(context, env_file) as (lyra, by):
         note = _find(by, name)
         warning = lyra.voice_warning(by.account, others=[note.id])
     if warning:
         say(warning)
     if not yes:
         agreed_or_exit(f"Delete {note.title!r} for good?")
-    with writing(context, env_file) as (lyra, by):
-        lyra.notebook.notes.remove(by.db, by.account, note.id)
+    do(context, env_file, actions.delete_note(note.id))
     say(f"Deleted: {note.title}")

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lyra.cli.notebook.writing import writing
+from lyra.cli.notebook.opening import do, reading
 from lyra.cli.opening import opened
 from lyra.cli.options import EnvFile
 from lyra.cli.printing import say
@@ -28,7 +28,7 @@ def list_projects(context: typer.Context, env_file: EnvFile = None) -> None:
     """List them, the most recently active first."""
     from lyra.agenda.projects import queries
 
-    with writing(context, env_file) as (_, by):
+    with reading(context, env_file) as (_, by):
         lines = [f"{p.name} ({p.status})" for p in queries.every(by.db, by.account)]
     say("\n".join(lines or ["There are no projects."]))
 
@@ -39,7 +39,7 @@ def show_project(context: typer.Context, name: Name, env_file: EnvFile = None) -
     from lyra.agenda.projects import queries
     from lyra.agenda.projects.standing import standing
 
-    with writing(context, env_file) as (lyra, by):
+    with reading(context, env_file) as (lyra, by):
         project = queries.get(by.db, by.account, _text(name))
         state = standing(by.db, by.account, project, lyra.notebook.notes_of)
     say(state.in_words(by.at or lyra.clock()).text)
@@ -54,10 +54,11 @@ def start(
     env_file: EnvFile = None,
 ) -> None:
     """Start one."""
-    with writing(context, env_file) as (lyra, by):
-        aliases = [_text(each) for each in alias or ()]
-        _, receipt = lyra.notebook.projects.start(by, _text(*name), aliases, local_only=local_only)
-    say(receipt.text)
+    from lyra.features.projects import actions
+
+    aliases = [_text(each) for each in alias or ()]
+    call = actions.start_project(_text(*name), aliases=aliases, local_only=local_only)
+    say(do(context, env_file, call).said.text)
 
 
 @app.command()
@@ -92,25 +93,22 @@ def gather(
 @app.command()
 def add(context: typer.Context, name: Name, task: Words, env_file: EnvFile = None) -> None:
     """Add a task."""
-    from lyra.agenda.projects import queries
+    from lyra.features.projects import actions
 
-    with writing(context, env_file) as (lyra, by):
-        project = queries.get(by.db, by.account, _text(name))
-        _, receipt = lyra.notebook.projects.add_task(by, project, _text(*task))
-    say(receipt.text)
+    say(do(context, env_file, actions.add_task(_text(name), _text(*task))).said.text)
 
 
 @app.command()
 def done(context: typer.Context, name: Name, task: Words, env_file: EnvFile = None) -> None:
     """Close the open task that has these words."""
     from lyra.agenda.projects import queries
+    from lyra.features.projects import actions
 
-    with writing(context, env_file) as (lyra, by):
+    with reading(context, env_file) as (lyra, by):
         project = queries.get(by.db, by.account, _text(name))
         to_do = queries.tasks(by.db, by.account, project_id=project.id, status="open")
         found = queries.one_with(_text(*task), to_do, "open task")
-        _, receipt = lyra.notebook.projects.change_task(by, project, found, None, "done")
-    say(receipt.text)
+        say(lyra.do(by.account, actions.complete_task(project.id, found.id)).said.text)
 
 
 @app.command()
@@ -123,16 +121,18 @@ def decide(
 ) -> None:
     """Record a decision."""
     from lyra.agenda.projects import queries
+    from lyra.features.projects import actions
 
-    with writing(context, env_file) as (lyra, by):
-        project, text = queries.get(by.db, by.account, _text(name)), _text(*decision)
+    with reading(context, env_file) as (lyra, by):
+        project = queries.get(by.db, by.account, _text(name))
         made = queries.decisions(by.db, by.account, project_id=project.id)
         stand = [each for each in made if not each.replaced_by]
-        old = (
-            queries.one_with(_text(instead_of), stand, "standing decision") if instead_of else None
+        old = instead_of and queries.one_with(_text(instead_of), stand, "standing decision").id
+        say(
+            lyra.do(
+                by.account, actions.record_decision(project.id, _text(*decision), old)
+            ).said.text
         )
-        _, receipt = lyra.notebook.projects.decide(by, project, text, text, old)
-    say(receipt.text)
 
 
 @app.command()
@@ -143,13 +143,12 @@ def status(
     env_file: EnvFile = None,
 ) -> None:
     """Set its status."""
-    from typing import get_args
+    from typing import cast, get_args
 
-    from lyra.agenda.projects import queries, shapes
+    from lyra.agenda.projects import shapes
+    from lyra.features.projects import actions
 
     if status not in get_args(shapes.Status):
         raise typer.BadParameter("The status is active, paused, done or archived.")
-    with writing(context, env_file) as (lyra, by):
-        project = queries.get(by.db, by.account, _text(name))
-        _, receipt = lyra.notebook.projects.change(by, project, status=status)
-    say(receipt.text)
+    call = actions.change_project(_text(name), status=cast(shapes.Status, status))
+    say(do(context, env_file, call).said.text)

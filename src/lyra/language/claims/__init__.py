@@ -1,6 +1,13 @@
 """Lasting facts in what a person says, and what a new one does to those already known."""
 
-from lyra.language.claims.reading import claim_of, claims, in_earnest, may_hold_facts
+from lyra.language.claims.reading import (
+    claim_of,
+    claims,
+    in_earnest,
+    may_hold_facts,
+    may_last,
+    may_tell,
+)
 from lyra.language.claims.roles import relation_named
 from lyra.language.claims.settling import settle
 from lyra.language.claims.shapes import Claim, Embed, Link, Verdict
@@ -14,6 +21,8 @@ __all__ = [
     "claims",
     "in_earnest",
     "may_hold_facts",
+    "may_last",
+    "may_tell",
     "relation_named",
     "settle",
 ]

@@ -26,7 +26,7 @@ _COMMENT = re.compile(r"(?://|#|/\*|<!--) ?(?:TODO|FIXME|XXX|HACK)\b[^\n]*")
 class Message:
     def __init__(self, text: str, now: datetime) -> None:
         self.text, self.now = text, now
-        self.own = _own(text)
+        self.own = own_words(text)
         self.dates = tuple(dates(text, now))
         found = self.dates if self.own == plain(text) else dates(self.own, now)
         self.clauses = clauses(self.own, found)[:MAX_CLAUSES]
@@ -81,7 +81,8 @@ class Message:
         return self.text[min(c.start for c in parts) : max(c.end for c in parts)]
 
 
-def _own(text: str) -> str:
+def own_words(text: str) -> str:
+    """With what is pasted, quoted or played blanked out."""
     text = plain(text)
     masked = _HARMLESS.sub(lambda found: "x" * len(found[0]), text)
     masked = sincere(_DICTATED.sub(lambda found: found[0].replace('"', "x"), masked))

@@ -2,16 +2,37 @@
 
 import re
 
-_YES = r"(?:yes|yeah|yep|yup|y|confirm|confirmed|i confirm|go ahead|do it|please do)"
+_ABROAD = r"sí|si|sì|sim|oui|ja|evet|tak|да|是的?|好的?|はい"
+_YES = (
+    r"(?:yes|yeah|yep|yup|y|confirm|confirmed|i confirm|go ahead|go on|do it|do that|please do"
+    rf"|{_ABROAD})"
+)
 _POLITE = (
-    r"(?:ok|okay|please|thanks|thank you|lyra|i'm sure|all of it|(?:forget|delete) it(?: all)?)"
+    r"(?:ok|okay|please|pls|thanks|thank you|lyra|i'm sure|all of it|(?:forget|delete) it(?: all)?)"
 )
 _AGREES = re.compile(rf"(?:{_POLITE} )?{_YES}(?: (?:{_YES}|{_POLITE})){{0,4}}")
-_DECLINES = re.compile(r"(?:no|nope|n|cancel|stop|never ?mind|keep it)(?: thanks| keep it| don't)?")
+_NO = (
+    r"no|nope|nah|n|cancel|stop|never ?mind|keep it|non|nein|nee|nej|não|hayır|nie|нет|不要?|いいえ"
+)
+_DECLINES = re.compile(rf"(?:{_NO})(?: thanks| keep it| don't)?")
+_WARM = (
+    rf"{_YES}|ye|ya|yea|ok|okay|k|sure|alright|all right|fine|good|great|perfect|please|pls|correct"
+    r"|right|exactly|absolutely|definitely|indeed|works?|why not|deal|agreed?|do|let's|go for it"
+    r"|vale|dale|claro|d'accord|gerne?|bitte|graag|va bene|tamam"
+)
+_TAKES_UP = re.compile(rf"(?:\S+ ){{0,4}}?(?:{_WARM})(?!\S)")
+_HOLDS_BACK = re.compile(rf"(?:{_NO})(?!\S)|.*\b(?:(?<!why )not|don'?t|no need|maybe later)\b")
 
 
 def agrees(message: str) -> bool:
     return "?" not in message and bool(_AGREES.fullmatch(_plain(message)))
+
+
+def takes_up(message: str) -> bool:
+    """Whether it accepts an offer, in any words and perhaps with more. It confirms no deletion."""
+    first = _plain(re.split(r"[.!]", message[:500], maxsplit=1)[0])
+    asks = re.match(r"(?:what|when|where|who|how|which|is|are|does|do (?:i|you|they)|can)\b", first)
+    return bool(_TAKES_UP.match(first)) and not (asks or _HOLDS_BACK.match(first))
 
 
 def declines(message: str) -> bool:

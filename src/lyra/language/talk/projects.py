@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from lyra.language.cues import cue
 from lyra.language.frames import sincere
@@ -60,7 +60,7 @@ _FORMS: list[tuple[Act, str]] = [
     ("seal", rf"(?:make|keep|mark) {_P} (?:as )?local[ -]only"),
 ]
 _COMPILED = [(act, re.compile(pattern, re.I)) for act, pattern in _FORMS]
-STATUSES = {
+STATUSES: dict[str, Any] = {
     word: status
     for status, words in {
         "paused": "pause,shelve,park,paused,on hold",

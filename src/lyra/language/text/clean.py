@@ -3,6 +3,8 @@
 import re
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+# Servers read these as the end of one speaker's turn, so quoted text could forge the next.
+_TURN_MARKS = re.compile(r"<(?=\|\w{1,30}\|>|(?:start|end)_of_turn>)|\[(?=/?INST\])")
 
 
 def clean(text: str) -> str:
@@ -30,3 +32,8 @@ def json_in(reply: str) -> str:
 def bare(text: str) -> str:
     """Its letters and digits, by which it is known however a prompt has quoted it."""
     return "".join(filter(str.isalnum, text))
+
+
+def defused(text: str) -> str:
+    """Safe to quote in a prompt."""
+    return _TURN_MARKS.sub(r"\g<0> ", text)

@@ -8,8 +8,6 @@ from itertools import accumulate
 from sqlalchemy import Connection, delete, select
 
 from lyra.clock import Clock, localize
-from lyra.errors import Conflict, NotFound
-from lyra.hearing import Heard, Outcome
 from lyra.language.claims import Claim, Embed, claim_of, claims, may_hold_facts
 from lyra.language.text.clean import one_line
 from lyra.language.text.terms import terms
@@ -29,6 +27,7 @@ from lyra.store.work.jobs import Job, Jobs
 
 MODEL_JOB = "facts by model"
 RECEIPT = "fact"
+TURN = timedelta(minutes=1)  # that job waits so long for a message's turn
 BATCH, BATCH_CHARS = 25, 10_000
 GIVE_WAY = 0.02  # seconds between batches, so that a waiting writer gets its turn
 COVERED = 0.7  # a proposal with this share of its words in a fact that code made is that fact
@@ -60,24 +59,29 @@ class Reader:
     def claim_of(self, text: str, today: date, quote: str | None = None) -> Claim:
         return claim_of(text, quote or text, today, self._embed())
 
-    def listen(self, heard: Heard) -> None:
-        with self._store.read() as db:
-            entries = _unread(db, heard.account, heard.message_id)
-        self._by_code(heard.account, entries)
+    def is_unread(self, db: Connection, message_id: str) -> bool:
+        return bool(db.scalar(select(unread.c.message_id).filter_by(message_id=message_id)))
 
-    def after_command(self, heard: Heard, reply: Outcome) -> None:
+    def keep(self, db: Connection, account: Account, entry: Entry, found: Sequence[Claim]) -> bool:
+        """What code read in a message. A turn and the job may both come; the first does it."""
+        self._facts.lock(db, account)
+        if not db.execute(delete(unread).where(unread.c.message_id == entry.id)).rowcount:
+            return False
+        scope, source = Scope.of_chat(account, entry.name), Source("code", entry.at, entry.id)
+        for claim in found:
+            change = self._facts.learn(db, account, scope, claim, source)
+            if change and entry.origin == "live":
+                self.report(db, account, change, entry.id)
+        return True
+
+    def disregard(self, db: Connection, account: Account, message_id: str) -> None:
         """Code gave the whole reply. "Pause my greenhouse project" says nothing of the user."""
-        if reply.tells:
-            self.listen(heard)
-            return
-        account, said = heard.account, heard.message_id
-        with self._store.write() as db:
-            self._facts.lock(db, account)
-            if not db.execute(delete(unread).where(unread.c.message_id == said)).rowcount:
-                # The job, which cannot know a command, came first.
-                self._facts.withdraw(db, account, [said])
-                receipts.drop_of_message(db, account, said, RECEIPT)
-                self.leave(db, account, [said])
+        self._facts.lock(db, account)
+        if not db.execute(delete(unread).where(unread.c.message_id == message_id)).rowcount:
+            # The job, which cannot know a command, came first.
+            self._facts.withdraw(db, account, [message_id])
+            receipts.drop_of_message(db, account, message_id, RECEIPT)
+            self.leave(db, account, [message_id])
 
     async def catch_up(self, job: Job) -> timedelta | None:
         """One batch of what no turn has read: past talk, and what a crash left."""
@@ -97,6 +101,8 @@ class Reader:
         return timedelta()
 
     async def by_model(self, job: Job) -> None:
+        """For an imported message. The act step reads live ones."""
+
         def look() -> tuple[Account, Entry | None, bool]:
             with self._store.read() as db:
                 account = accounts.get(db, job.account_id)
@@ -160,18 +166,14 @@ class Reader:
         return await asyncio.to_thread(keep, found) if found else []
 
     def add(
-        self, db: Connection, account: Account, message_id: str, proposal: Proposal
+        self, db: Connection, account: Account, entry: Entry, proposal: Proposal
     ) -> Change | None:
-        """A fact from a tool. It raises where it would replace or end one, so roll back then."""
-        if not (entry := journal.find(db, account, message_id)):
-            raise NotFound("The message has been deleted.")
+        """A fact that a model found in a live message."""
         source = Source("model", localize(entry.at, entry.tz), entry.id)
         claim = self.claim_of(proposal.text, source.said_at.date(), proposal.quote)
-        scope = Scope.of_chat(account, entry.name)
-        change = self._accept(db, account, scope, proposal, claim, source)
-        if change and change.event in ("updated", "ended"):
-            raise Conflict("That would replace a known fact, which a tool may not do.")
-        return change if change and change.event == "added" else None
+        return self._accept(
+            db, account, Scope.of_chat(account, entry.name), proposal, claim, source
+        )
 
     def undo(self, db: Connection, account: Account, receipt: Receipt) -> None:
         self._facts.unsay(db, account, [receipt.undo["statement"]])
@@ -190,20 +192,11 @@ class Reader:
             for e in entries
         ]
         with self._store.write() as db:
-            self._facts.lock(db, account)
             for entry, found in read:
-                # A turn and the job may both come here; whoever takes the row does the work.
-                if not db.execute(delete(unread).where(unread.c.message_id == entry.id)).rowcount:
-                    continue
-                scope, live = Scope.of_chat(account, entry.name), entry.origin == "live"
-                for claim in found:
-                    source = Source("code", entry.at, entry.id)
-                    change = self._facts.learn(db, account, scope, claim, source)
-                    if change and live:
-                        self._report(db, account, change, entry.id)
-                asks_model = enabled and live and self.settings.roles[Role.FACTS]
-                if asks_model and may_hold_facts(entry.content):
-                    self._jobs.add(db, account.id, MODEL_JOB, entry.id)
+                live = self.keep(db, account, entry, found) and entry.origin == "live"
+                asks_model = live and enabled and self.settings.roles[Role.ACT]
+                if asks_model and may_hold_facts(entry.content):  # unless its turn sees to that
+                    self._jobs.add(db, account.id, MODEL_JOB, entry.id, self._clock() + TURN)
 
     def _accept(
         self,
@@ -228,10 +221,12 @@ class Reader:
             change = self._facts.end(db, account, old, source, claim) if old else None
         entry = journal.find(db, account, source.message_id or "")
         if change and entry and entry.origin == "live":
-            self._report(db, account, change, entry.id)
+            self.report(db, account, change, entry.id)
         return change
 
-    def _report(self, db: Connection, account: Account, change: Change, message_id: str) -> None:
+    def report(
+        self, db: Connection, account: Account, change: Change, message_id: str | None
+    ) -> None:
         if wording := _WORDING.get(change.event):
             receipts.issue(
                 db,

@@ -4,16 +4,15 @@ from fastapi import Response
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.types import Receive, Scope, Send
 
-from lyra.server.mcp.protocol import server_for
-from lyra.server.mcp.shapes import Caller
+from lyra.server.mcp.protocol import Client, server_for
 
 
 class Exchange(Response):
     """One request, answered by a server of its own: nothing is kept, so any worker will do."""
 
-    def __init__(self, caller: Caller) -> None:
+    def __init__(self, client: Client) -> None:
         super().__init__()
-        self._server = server_for(lambda: caller)
+        self._server = server_for(lambda: client)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         # The SDK's own check of Host and Origin stays off: `identify` has seen to both.

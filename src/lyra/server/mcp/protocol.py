@@ -1,10 +1,10 @@
-"""The tools as a server of the official SDK."""
+"""The actions as tools, in a server of the official SDK."""
 
 import asyncio
-import inspect
 import json
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -13,13 +13,13 @@ from mcp import MCPError, types
 from mcp.server.lowlevel import Server
 from pydantic_core import to_jsonable_python
 
+from lyra.actions import Action, Caller, Effect
+from lyra.app import App
 from lyra.errors import InvalidInput, LyraError
 from lyra.language.text.clean import clean, one_line
-from lyra.server.mcp import memory, notes, projects, reminders
-from lyra.server.mcp.shapes import Answer, Caller, Tool
+from lyra.server.access.grant import Grant
 
 log = logging.getLogger(__name__)
-TOOLS = (*memory.TOOLS, *reminders.TOOLS, *notes.TOOLS, *projects.TOOLS)
 INSTRUCTIONS = (
     "Lyra is the user's own memory: what they have said, with their reminders, notes and "
     "projects. Call recall before you ask them for something that they may have said before. "
@@ -28,20 +28,36 @@ INSTRUCTIONS = (
 )
 
 
-def server_for(who: Callable[[], Caller]) -> Server[Any]:
+@dataclass(frozen=True)
+class Client:
+    lyra: App
+    grant: Grant
+    local: bool  # the user says that its model runs at home
+
+    @property
+    def tools(self) -> dict[str, Action[..., Any]]:
+        return {
+            name: action
+            for name, action in self.lyra.actions.actions.items()
+            if action.mcp and (action.effect is Effect.READ or not self.grant.read_only)
+            if action.in_project or self.grant.project_id is None
+        }
+
+
+def server_for(who: Callable[[], Client]) -> Server[Any]:
     """`who` may block. It is asked on each request, so that a revoked token stops at once."""
 
     async def list_tools(_: object, __: object) -> types.ListToolsResult:
         try:
-            caller = await asyncio.to_thread(who)
+            client = await asyncio.to_thread(who)
         except LyraError as error:
             raise MCPError(types.INVALID_REQUEST, str(error)) from None
-        return types.ListToolsResult(tools=[_described(t) for t in TOOLS if t.is_for(caller.grant)])
+        return types.ListToolsResult(tools=[*map(_described, client.tools.values())])
 
     async def call_tool(_: object, asked: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            caller = await asyncio.to_thread(who)
-            answer = to_jsonable_python(await _call(caller, asked.name, asked.arguments or {}))
+            client = await asyncio.to_thread(who)
+            answer = to_jsonable_python(await _call(client, asked.name, asked.arguments or {}))
         except LyraError as error:
             return _result(one_line(clean(str(error)), 600), is_error=True)
         except Exception:  # its message could quote what this client may not see
@@ -60,26 +76,26 @@ def server_for(who: Callable[[], Caller]) -> Server[Any]:
     return server
 
 
-async def _call(caller: Caller, name: str, arguments: dict[str, Any]) -> Answer:
-    allowed = {tool.name: tool for tool in TOOLS if tool.is_for(caller.grant)}
-    if not (tool := allowed.get(name)):
-        raise InvalidInput(f"This client has no such tool. It has: {', '.join(allowed)}.")
-    answer = await asyncio.to_thread(tool.run, caller, tool.arguments.checked(arguments))
-    return await answer if inspect.isawaitable(answer) else answer
+async def _call(client: Client, name: str, arguments: dict[str, Any]) -> Mapping[str, Any]:
+    if not (action := client.tools.get(name)):
+        raise InvalidInput(f"This client has no such tool. It has: {', '.join(client.tools)}.")
+    lyra, grant, local = client.lyra, client.grant, client.local
+    now = await asyncio.to_thread(lyra.now, grant.account)
+    caller = Caller(grant.account, now, "mcp", None, local, local, grant.project_id)
+    return (await lyra.actions.call(caller, action.from_json(arguments))).results[0].data
 
 
 @cache
-def _described(tool: Tool) -> types.Tool:
-    schema = tool.arguments.model_json_schema()
+def _described(action: Action[..., Any]) -> types.Tool:
     return types.Tool(
-        name=tool.name,
-        title=tool.name.replace("_", " ").capitalize(),
-        description=" ".join(schema.pop("description").split()),
-        input_schema=schema,
+        name=action.name,
+        title=action.name.replace("_", " ").capitalize(),
+        description=action.description,
+        input_schema=action.schema,
         annotations=types.ToolAnnotations(
-            read_only_hint=tool.effect == "reads",
+            read_only_hint=action.effect is Effect.READ,
             # To MCP, all is destructive that does not only add, even if it can be undone.
-            destructive_hint=tool.effect == "changes",
+            destructive_hint=action.effect is Effect.CHANGE or action.may_replace,
             open_world_hint=False,
         ),
     )

@@ -10,8 +10,7 @@ from lyra.agenda.presence import is_running
 from lyra.app import App
 from lyra.errors import InvalidInput, StoreError
 from lyra.server.access.grant import Grant
-from lyra.server.mcp.protocol import server_for
-from lyra.server.mcp.shapes import Caller
+from lyra.server.mcp.protocol import Client, server_for
 from lyra.store import accounts, tokens
 from lyra.store.index.items import INDEX_JOB
 from lyra.store.work.worker import Worker
@@ -19,9 +18,9 @@ from lyra.store.work.worker import Worker
 LOOK_SECONDS = 2
 
 
-def callers(
+def clients(
     lyra: App, name: str | None, secret: str | None, *, local: bool
-) -> Callable[[], Caller]:
+) -> Callable[[], Client]:
     """Whoever can run this can read the data folder, so a token only narrows what a client gets."""
 
     def grant() -> Grant:
@@ -36,10 +35,10 @@ def callers(
     if name and secret is not None:
         raise InvalidInput("Give --user or LYRA_TOKEN, not both: a token has its own account.")
     grant()
-    return lambda: Caller(lyra, grant(), local)
+    return lambda: Client(lyra, grant(), local)
 
 
-async def serve(lyra: App, who: Callable[[], Caller]) -> None:
+async def serve(lyra: App, who: Callable[[], Client]) -> None:
     """Until the input ends.
 
     Lyra's other jobs are left to her server: a client starts this without the user's environment,

@@ -7,8 +7,9 @@ from string import Template
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
-from lyra.agenda.delivery import answers, links, message
+from lyra.agenda.delivery import links, message
 from lyra.errors import NotFound
+from lyra.features.reminders.actions import answer_nudge
 from lyra.server.access import Lyra
 
 router = APIRouter(include_in_schema=False)
@@ -26,9 +27,7 @@ def follow(action: str, token: str, request: Request, lyra: Lyra) -> HTMLRespons
             return _page("This link has expired.", "Open Lyra to see your reminders.", status=410)
         if request.method != "POST":
             return _page("Reminder", text, _BUTTONS[action])
-        with lyra.store.write() as db:
-            keeper = lyra.agenda.reminders
-            outcome = answers.answer(db, keeper, account, item.id, action, lyra.clock())
+        outcome = lyra.do(account, answer_nudge(item.id, action)).value
     except NotFound as error:
         return _page("Nothing was changed.", str(error), status=404)
     return _page(outcome, "You can close this page.")

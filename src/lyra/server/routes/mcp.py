@@ -15,6 +15,6 @@ router = APIRouter(include_in_schema=False)
 def mcp(lyra: Lyra, grant: Annotated[Grant, Depends(identify)], local: bool = False) -> Response:
     # Here, in a thread, the SDK's slow import holds up neither start-up nor other requests.
     from lyra.server.mcp.http import Exchange
-    from lyra.server.mcp.shapes import Caller
+    from lyra.server.mcp.protocol import Client
 
-    return Exchange(Caller(lyra, grant, local))
+    return Exchange(Client(lyra, grant, local))

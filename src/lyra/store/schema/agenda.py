@@ -72,7 +72,7 @@ questions = Table(
     Column("message_id", Text, ForeignKey("messages.id", ondelete="CASCADE"), primary_key=True),
     Column("kind", Text, primary_key=True),
     account_column(),
-    Column("about", JSON, nullable=False),  # ids and times, never the user's text
+    Column("about", JSON, nullable=False),
 )
 
 preferences = Table(

@@ -19,7 +19,7 @@ from lyra.turn.mind.confidence import confidence
 from lyra.turn.prompting.building import Brief
 from lyra.turn.prompts import render
 from lyra.turn.thought import Thought
-from lyra.turn.tools import Result
+from lyra.turn.tools import Result, offered, use
 
 MOST_ROUNDS, MOST_CALLS = 4, 10
 RESULT_TOKENS, CHOICE_TOKENS = 1500, 1000
@@ -32,7 +32,7 @@ class _Choice(BaseModel):
 
 
 async def draft(turn: TurnContext) -> None:
-    tools, rounds = turn.services.tools.offered(turn), list[list[Done]]()
+    tools, rounds = offered(turn), list[list[Done]]()
     by_json = False  # once a backend has refused tools, it is not offered them again
     while True:
         done = [pair for pairs in rounds for pair in pairs]
@@ -62,11 +62,10 @@ async def draft(turn: TurnContext) -> None:
 
 
 async def _run(turn: TurnContext, said: Consulted, call: ToolCall) -> Done:
-    toolbox = turn.services.tools
     turn.mind_is_private |= said.composed.from_local_only
-    result = await toolbox.call(turn, call.name, call.arguments, local=said.limits.local)
+    result = await use(turn, call.name, call.arguments, local=said.limits.local)
     turn.mind_is_private |= result.local_only
-    known = any(tool.name == call.name for tool in toolbox.offered(turn))
+    known = any(tool.name == call.name for tool in offered(turn))
     noted = {"name": call.name if known else "unknown", "failed": result.failed}
     turn.trace.current.details.setdefault("tools", []).append(noted)
     # The call is shown with its result, and its arguments may repeat what was in view.

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 
 from lyra.hearing import Musing
 from lyra.language.kinds.questions import asks_about_own_life
+from lyra.language.text.clean import defused
 from lyra.language.text.tokens import count_tokens, shorten
 from lyra.llm.protocol import Limits, Message, Prompt
 from lyra.memory.facts import Fact
@@ -25,8 +26,6 @@ MOST_HISTORY = 16_000  # tokens; beyond this a turn costs more than it gains, an
 MOST_PROFILE = 500  # tokens
 LEAST_MUSED, MOST_MUSED = 30, 300  # tokens for the narrative, and as many for threads
 NOTE_WORDS = 130  # tokens for the clock and the words around the quotes
-# Servers read these as the end of one speaker's turn, so quoted text could forge the next.
-_TURN_MARKS = re.compile(r"<(?=\|\w{1,30}\|>|(?:start|end)_of_turn>)|\[(?=/?INST\])")
 _LOOKS_BACK = re.compile(r"\b(?:did|was|were|used? to|before|previous\w*|former\w*|old)\b", re.I)
 
 
@@ -56,7 +55,7 @@ def assemble(turn: TurnContext, limits: Limits, brief: Brief) -> Composed:
     private_profile |= any(musing.local_only for musing in story)
     threads = _mused(turn, limits, "thread", min(room // 10, MOST_MUSED))
     private_thread = any(musing.local_only for musing in threads)
-    news = _news(turn, limits, room // 5)
+    news = _news(turn, limits, room // 5, speaks=brief.speaks)
     private_news = bool(news) and turn.noticed.local_only
     material = shorten(brief.material, room // 2)
     news = "\n".join(filter(None, (news, *threads.values(), material)))
@@ -93,7 +92,7 @@ def assemble(turn: TurnContext, limits: Limits, brief: Brief) -> Composed:
         Message("system", f"{note}\n{news}".strip(), local_only=private_note or brief.private),
         *ending,
     ]
-    safe = [replace(m, content=_TURN_MARKS.sub(r"\g<0> ", m.content)) for m in messages]
+    safe = [replace(m, content=defused(m.content)) for m in messages]
     # What a local-only chat recalls of itself is covered by the chat's own mark.
     borrowed = any(
         m.item.local_only and not (turn.local_only and m.item.session_id == turn.message.session_id)
@@ -129,7 +128,7 @@ def _profile(turn: TurnContext, limits: Limits, tokens: int) -> list[Fact]:
     return sorted(kept, key=lambda fact: fact.id)  # a fixed order spares the backend's cache
 
 
-def _news(turn: TurnContext, limits: Limits, tokens: int) -> str:
+def _news(turn: TurnContext, limits: Limits, tokens: int, *, speaks: bool) -> str:
     if turn.noticed.local_only and not limits.local:
         return ""
     parts = []
@@ -137,6 +136,13 @@ def _news(turn: TurnContext, limits: Limits, tokens: int) -> str:
         parts.append(render("background", notes=shorten(notes, tokens // 2)))
     if lines := "\n".join(f"- {' '.join(news.split())}" for news in turn.noticed.news):
         parts.append(render("receipts", small=limits.small, receipts=shorten(lines, tokens // 2)))
+    elif speaks and turn.gate.urgent and turn.gate.families and not limits.trained:
+        parts.append(render("not_done", small=limits.small))
+    outcomes = [] if limits.small else turn.noticed.outcomes
+    if refused := "\n".join(f"- {o.refused}" for o in outcomes if o.refused):
+        parts.append(render("refused", reasons=shorten(refused, tokens // 4)))
+    if speaks and any(outcome.asks for outcome in outcomes):
+        parts.append(render("asking"))
     return "\n".join(parts)
 
 

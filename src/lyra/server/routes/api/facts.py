@@ -7,9 +7,10 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field, StringConstraints
 from sqlalchemy import ColumnElement, Connection, select, true, tuple_
 
-from lyra.errors import Conflict
+from lyra.actions import Caller
+from lyra.features.facts import actions
 from lyra.memory import graph, journal, marks
-from lyra.memory.facts import Fact, Scope, Source, queries
+from lyra.memory.facts import Fact, queries
 from lyra.memory.facts.history import versions
 from lyra.server.access import Lyra, Who
 from lyra.server.shapes import Deleted, Limit, NoLocalOnly, Ref, Time
@@ -113,15 +114,8 @@ def list_facts(
 @router.post("/facts")
 def add_fact(body: NewFact, lyra: Lyra, account: Who) -> WholeFact:
     """Tell her something. It may strengthen or update a fact that she has."""
-    lyra.settings.need_memory()
-    now, scope = lyra.now(account), Scope.of_chat(account)
-    claim = lyra.reader.claim_of(body.text, now.date())
-    source = Source("user", now, local_only=body.local_only)
-    with lyra.store.write() as db:
-        change = lyra.facts.learn(db, account, scope, claim, source)
-        change = change or lyra.facts.add(db, account, scope, claim, source)
-        lyra.facts.amend(db, account, change.fact.id, {"pinned": True} if body.pinned else {})
-        return _whole(db, account, change.fact.id)
+    call = actions.remember(body.text, pinned=body.pinned, local_only=body.local_only)
+    return get_fact(lyra.do(account, call).data["id"], lyra, account)
 
 
 @router.get("/facts/review")
@@ -136,9 +130,8 @@ def review_facts(lyra: Lyra, account: Who) -> FactList:
 @router.post("/facts/{fact_id}/confirm")
 def confirm_fact(fact_id: str, lyra: Lyra, account: Who) -> WholeFact:
     """Say that a fact from an import is still true."""
-    with lyra.store.write() as db:
-        lyra.facts.confirm(db, account, fact_id)
-        return _whole(db, account, fact_id)
+    lyra.do(account, actions.confirm_fact(fact_id))
+    return get_fact(fact_id, lyra, account)
 
 
 @router.get("/facts/{fact_id}")
@@ -149,48 +142,31 @@ def get_fact(fact_id: str, lyra: Lyra, account: Who) -> WholeFact:
 
 @router.patch("/facts/{fact_id}")
 def change_fact(fact_id: str, body: FactChange, lyra: Lyra, account: Who) -> WholeFact:
-    claim = body.text and lyra.reader.claim_of(body.text, lyra.now(account).date())
-    with lyra.store.write() as db:
-        if claim:
-            lyra.facts.edit(db, account, fact_id, claim)
-        if body.pinned:
-            lyra.facts.confirm(db, account, fact_id)
-        lyra.facts.amend(
-            db, account, fact_id, body.model_dump(include={"pinned"}, exclude_none=True)
-        )
-        return _whole(db, account, fact_id)
+    lyra.do(account, actions.edit_fact(fact_id, body.text, body.pinned))
+    return get_fact(fact_id, lyra, account)
 
 
 @router.post("/facts/{fact_id}/undo")
 def undo_fact(fact_id: str, lyra: Lyra, account: Who) -> WholeFact:
     """Take back its last change."""
-    with lyra.store.write() as db:
-        said = queries.statements_of(db, queries.get(db, account, fact_id).id)
-        last = versions(said)[-1]
-        undone = (last.ended_by,) if last.ended_by else last.said
-        if len(undone) == len(said):
-            raise Conflict("This fact has never changed. To be rid of it, delete it.")
-        lyra.facts.unsay(db, account, [statement.id for statement in undone])
-        lyra.reader.leave(db, account, [s.message_id for s in undone if s.message_id])
-        return _whole(db, account, fact_id)
+    lyra.do(account, actions.take_back_fact(fact_id))
+    return get_fact(fact_id, lyra, account)
 
 
 @router.delete("/facts/{fact_id}")
 def delete_fact(fact_id: str, lyra: Lyra, account: Who) -> Deleted:
     """With its history and relations. The messages that said it stay, muted."""
-    with lyra.store.read() as db:
-        queries.get(db, account, fact_id)
-    return Deleted(id=fact_id, note=lyra.forgetting.delete_facts(account, [fact_id]).warning)
+    return Deleted(id=fact_id, note=lyra.do(account, actions.delete_fact(fact_id)).value)
 
 
 @router.patch("/marks/{memory_id}")
 def mark(memory_id: str, body: Marks, lyra: Lyra, account: Who) -> Ref:
     """Mark any memory, by the `id` that recall gives."""
     given: dict[marks.Mark, bool | None] = {"outdated": body.outdated, "muted": body.muted}
-    with lyra.store.write() as db:
-        for name, on in given.items():
-            if on is not None:
-                marks.set_mark(db, lyra.facts, account, memory_id, name, on, lyra.clock())
+    calls = [
+        actions.mark_memory(memory_id, name, on) for name, on in given.items() if on is not None
+    ]
+    lyra.actions.run_all(Caller(account, lyra.now(account)), calls)
     return Ref(id=memory_id)
 
 

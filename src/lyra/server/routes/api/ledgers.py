@@ -1,15 +1,15 @@
 """Ledgers. One is named by its id or its name. Numbers go out as strings, to stay exact."""
 
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 
-from lyra.agenda.ledgers import book, exporting, importing, queries, shapes, sums
-from lyra.agenda.source import Source
+from lyra.agenda.ledgers import exporting, importing, queries, shapes, sums
 from lyra.errors import InvalidInput
+from lyra.features.ledgers import actions
 from lyra.server.access import Lyra, Who
 from lyra.server.shapes import Changed, Limit, Name, NoLocalOnly, Receipt, Ref, Time, from_base64
 from lyra.store import receipts
@@ -148,9 +148,8 @@ def list_ledgers(lyra: Lyra, account: Who, limit: Limit = 100, cursor: str | Non
 
 @router.post("")
 def start_ledger(body: New, lyra: Lyra, account: Who) -> Ledger:
-    fields = _fields(body.fields) if body.fields else book.USUAL
-    with lyra.store.write() as db:
-        return Ledger.of(*lyra.notebook.ledgers.start(Source(db, account), body.name, fields))
+    made = lyra.do(account, actions.start_ledger(body.name, fields=_fields(body.fields or [])))
+    return Ledger.of(made.value, made.receipt)
 
 
 @router.get("/{ledger}")
@@ -161,20 +160,14 @@ def get_ledger(ledger: str, lyra: Lyra, account: Who) -> Ledger:
 
 @router.patch("/{ledger}")
 def change_ledger(ledger: str, body: Changes, lyra: Lyra, account: Who) -> Ledger:
-    with lyra.store.write() as db:
-        lyra.notebook.ledgers.lock(db)
-        old, more = queries.get(db, account, ledger), _fields(body.add_fields)
-        return Ledger.of(*lyra.notebook.ledgers.change(Source(db, account), old, body.name, more))
+    made = lyra.do(account, actions.change_ledger(ledger, body.name, more=_fields(body.add_fields)))
+    return Ledger.of(made.value, made.receipt)
 
 
 @router.delete("/{ledger}")
 def delete_ledger(ledger: str, lyra: Lyra, account: Who) -> Ref:
     """With its rows. This cannot be undone."""
-    with lyra.store.write() as db:
-        lyra.notebook.ledgers.lock(db)
-        gone = queries.get(db, account, ledger).id
-        lyra.notebook.ledgers.remove(db, account, gone)
-    return Ref(id=gone)
+    return Ref(id=lyra.do(account, actions.delete_ledger(ledger)).value)
 
 
 @router.get("/{ledger}/rows")
@@ -195,32 +188,20 @@ def list_rows(
 
 @router.post("/{ledger}/rows")
 def log_row(ledger: str, body: Entry, lyra: Lyra, account: Who) -> Row:
-    day = body.day or lyra.now(account).date()
-    with lyra.store.write() as db:
-        lyra.notebook.ledgers.lock(db)
-        its = queries.get(db, account, ledger).id
-        return Row.of(*lyra.notebook.ledgers.log(Source(db, account), its, day, body.values))
+    values: dict[str, Any] = body.values
+    made = lyra.do(account, actions.log_to_ledger(ledger, values, body.day))
+    return Row.of(made.value, made.receipt)
 
 
 @router.patch("/{ledger}/rows/{row_id}")
 def change_row(ledger: str, row_id: str, body: Entry, lyra: Lyra, account: Who) -> Row:
-    with lyra.store.write() as db:
-        lyra.notebook.ledgers.lock(db)
-        its = queries.get(db, account, ledger)
-        old = queries.row(db, its, row_id)
-        return Row.of(
-            *lyra.notebook.ledgers.edit(Source(db, account), its, old, body.day, body.values)
-        )
+    made = lyra.do(account, actions.change_row(ledger, row_id, body.day, values=body.values))
+    return Row.of(made.value, made.receipt)
 
 
 @router.delete("/{ledger}/rows/{row_id}")
 def remove_row(ledger: str, row_id: str, lyra: Lyra, account: Who) -> Changed:
-    with lyra.store.write() as db:
-        its = queries.get(db, account, ledger)
-        receipt = lyra.notebook.ledgers.strike(
-            Source(db, account), its, queries.row(db, its, row_id)
-        )
-    return Changed(receipt=Receipt.of(receipt))
+    return Changed(receipt=Receipt.of_result(lyra.do(account, actions.remove_row(ledger, row_id))))
 
 
 @router.get("/{ledger}/summary")
@@ -259,8 +240,9 @@ def import_csv(ledger: str, body: File, lyra: Lyra, account: Who) -> Imported:
         raise InvalidInput("Give the file as either csv or base64.")
     file = from_base64(body.base64, "base64") if body.base64 else body.csv or ""
     options = importing.Options(**body.model_dump(exclude={"csv", "base64", "local_only"}))
-    done, skipped = lyra.notebook.ledgers.import_csv(
-        account, ledger, file, options, lyra.now(account).tzinfo, local_only=body.local_only
-    )
+    table = actions.read_file(lyra.store, account, ledger, file, options, lyra.now(account))
+    done = lyra.do(
+        account, actions.import_rows(ledger, table=table, local_only=body.local_only)
+    ).value
     made = Ledger.of(done.ledger, done.receipt)
-    return Imported(**dict(made), added=done.added, known=done.known, skipped_lines=skipped)
+    return Imported(**dict(made), added=done.added, known=done.known, skipped_lines=table.skipped)

@@ -3,6 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
+from lyra.features.modes import actions
 from lyra.identity import modes
 from lyra.identity.modes import catalog, choices
 from lyra.memory import sessions
@@ -63,17 +64,13 @@ def list_modes(lyra: Lyra, account: Who) -> Modes:
 @router.patch("")
 def set_tilt_watching(body: Watching, lyra: Lyra, account: Who) -> Watching:
     """For every session of the account."""
-    with lyra.store.write() as db:
-        lyra.store.lock_writers(db)
-        choices.watch_tilt(db, account, on=body.watch_tilt)
+    lyra.do(account, actions.watch_tilt(body.watch_tilt))
     return body
 
 
 @router.post("")
 def add_mode(body: NewMode, lyra: Lyra, account: Who) -> Mode:
-    with lyra.store.write() as db:
-        lyra.store.lock_writers(db)
-        return Mode.of(catalog.add(db, account, body.name, body.tools, body.guidance))
+    return Mode.of(lyra.do(account, actions.add_mode(body.name, body.tools, body.guidance)).value)
 
 
 @router.get("/sessions/{session_id:path}")
@@ -84,11 +81,7 @@ def mode_of_session(session_id: str, lyra: Lyra, account: Who) -> Mode:
 
 @router.put("/sessions/{session_id:path}")
 def switch_session(session_id: str, body: Choice, lyra: Lyra, account: Who) -> Mode:
-    with lyra.store.write() as db:
-        lyra.journal.lock(db, account, session_id)
-        mode = catalog.chosen(db, account, body.mode)
-        choices.switch(db, account, sessions.get(db, account, session_id).id, mode)
-    return Mode.of(mode)
+    return Mode.of(lyra.do(account, actions.switch_mode(body.mode, session_id)).value)
 
 
 @router.get("/{name}")
@@ -99,15 +92,10 @@ def get_mode(name: str, lyra: Lyra, account: Who) -> Mode:
 
 @router.patch("/{name}")
 def change_mode(name: str, body: Change, lyra: Lyra, account: Who) -> Mode:
-    with lyra.store.write() as db:
-        old = catalog.get(db, account, name)
-        return Mode.of(catalog.change(db, old, body.tools, body.guidance))
+    return Mode.of(lyra.do(account, actions.change_mode(name, body.tools, body.guidance)).value)
 
 
 @router.delete("/{name}")
 def delete_mode(name: str, lyra: Lyra, account: Who) -> Ref:
     """Its sessions go back to talk."""
-    with lyra.store.write() as db:
-        mode = catalog.get(db, account, name)
-        catalog.remove(db, account, mode)
-    return Ref(id=mode.id)
+    return Ref(id=lyra.do(account, actions.delete_mode(name)).value)

@@ -6,11 +6,14 @@ from fastapi import APIRouter, Query
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
+from lyra.actions import Result
 from lyra.agenda.notes import queries, shapes
 from lyra.agenda.notes.book import Clash
 from lyra.agenda.notes.shapes import Content
-from lyra.agenda.source import Source
+from lyra.app import App
+from lyra.features.notes import actions
 from lyra.server.access import Granted, Lyra, Who
+from lyra.server.access.grant import Grant
 from lyra.server.access.limits import project_for
 from lyra.server.shapes import Changed, Deleted, Limit, NoLocalOnly, Receipt, Time
 from lyra.store import receipts
@@ -35,6 +38,10 @@ class Note(Changed):
     def of(cls, note: shapes.Note, receipt: receipts.Receipt | None = None) -> Self:
         given = Receipt.of(receipt) if receipt else None
         return cls(**vars(note), **_shown(note.content), receipt=given)
+
+    @classmethod
+    def made(cls, result: Result[shapes.Note]) -> Self:
+        return cls.of(result.value, result.receipt)
 
 
 class NotePage(BaseModel):
@@ -83,6 +90,11 @@ def _shown(content: Content) -> dict[str, Any]:
     return {"title": content.heading, "text": content.text, "tags": [*content.tags]}
 
 
+def _project(lyra: App, grant: Grant, named: str | None) -> str | None:
+    with lyra.store.read() as db:
+        return project_for(db, grant, named)
+
+
 @router.get("")
 def list_notes(
     lyra: Lyra,
@@ -111,14 +123,9 @@ def list_notes(
 
 @router.post("")
 def make_note(body: NewNote, lyra: Lyra, account: Who, grant: Granted) -> Note:
-    content, book = Content(body.title, body.text, tuple(body.tags)), lyra.notebook.notes
-    with lyra.store.write() as db:
-        book.lock(db)
-        by = Source(db, account)
-        made = book.make(
-            by, content, project_for(db, grant, body.project), local_only=body.local_only
-        )
-    return Note.of(*made)
+    project = _project(lyra, grant, body.project)
+    call = actions.save_note(body.title, body.text, body.tags, project, local_only=body.local_only)
+    return Note.made(lyra.do(account, call))
 
 
 @router.get("/{note_id}")
@@ -133,13 +140,12 @@ def edit_note(
 ) -> Note | JSONResponse:
     """It is merged with edits made since `base`, unless they overlap."""
     values = body.model_dump(exclude_none=True, exclude={"base", "project"})
+    if "project" in body.model_fields_set:
+        values["project"] = _project(lyra, grant, body.project)
     try:
-        with lyra.store.write() as db:
-            lyra.notebook.notes.lock(db)
-            by = Source(db, account)
-            if "project" in body.model_fields_set:
-                values["project_id"] = project_for(db, grant, body.project)
-            return Note.of(*lyra.notebook.notes.edit(by, note_id, body.base, **values))
+        return Note.made(
+            lyra.do(account, actions.edit_note(note_id, base=body.base, values=values))
+        )
     except Clash as clash:
         answer = Clashed(detail=str(clash), current=Note.of(clash.current))
         return JSONResponse(answer.model_dump(mode="json"), 409)
@@ -148,15 +154,13 @@ def edit_note(
 @router.delete("/{note_id}")
 def delete_note(note_id: str, lyra: Lyra, account: Who) -> Deleted:
     """With its revisions, and for good."""
-    with lyra.store.write() as db:
-        lyra.notebook.notes.remove(db, account, queries.get(db, account, note_id).id)
+    lyra.do(account, actions.delete_note(note_id))
     return Deleted(id=note_id, note=lyra.voice_warning(account, others=[note_id]))
 
 
 @router.post("/{note_id}/append")
 def append_to_note(note_id: str, body: Addition, lyra: Lyra, account: Who) -> Note:
-    with lyra.store.write() as db:
-        return Note.of(*lyra.notebook.notes.append(Source(db, account), note_id, body.text))
+    return Note.made(lyra.do(account, actions.append_note(note_id, body.text)))
 
 
 @router.get("/{note_id}/revisions")
@@ -181,5 +185,4 @@ def list_revisions(
 
 @router.post("/{note_id}/revisions/{number}/restore")
 def restore_note(note_id: str, number: int, lyra: Lyra, account: Who) -> Note:
-    with lyra.store.write() as db:
-        return Note.of(*lyra.notebook.notes.restore(Source(db, account), note_id, number))
+    return Note.made(lyra.do(account, actions.restore_note(note_id, number)))

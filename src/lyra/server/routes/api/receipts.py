@@ -10,5 +10,4 @@ router = APIRouter(prefix="/api/receipts", tags=["chat"])
 
 @router.post("/{receipt_id}/undo")
 def undo(receipt_id: str, lyra: Lyra, account: Who) -> Receipt:
-    with lyra.store.write() as db:
-        return Receipt.of(lyra.undoing.undo(db, account, receipt_id))
+    return Receipt.of(lyra.actions.undo(account, receipt_id))

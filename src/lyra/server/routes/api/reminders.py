@@ -1,6 +1,5 @@
 """Reminders."""
 
-from dataclasses import replace
 from datetime import timedelta
 from typing import Annotated, Literal
 
@@ -8,14 +7,13 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field, StringConstraints
 from sqlalchemy import tuple_
 
-from lyra.agenda.reminders import book, editing, repeats, shapes, timing
+from lyra.agenda.reminders import book, editing, shapes
 from lyra.agenda.reminders.shapes import Status
 from lyra.clock import localize
-from lyra.errors import InvalidInput
+from lyra.features.reminders import actions
 from lyra.language.commitments import Kind
 from lyra.server.access import Lyra, Who
 from lyra.server.shapes import Limit, NoLocalOnly, Ref, Time, Zone
-from lyra.store import new_id, receipts
 from lyra.store.paging import cursor_after, decode_cursor
 from lyra.store.schema import reminders
 
@@ -106,13 +104,9 @@ def list_reminders(
 @router.post("")
 def add_reminder(body: New, lyra: Lyra, account: Who) -> Reminder:
     """One whose time has passed is brought up at once."""
-    now = lyra.clock()
-    tz = str(lyra.now(account, body.tz).tzinfo)
-    new = shapes.Reminder(new_id(), body.text, body.text, tz, now, body.kind, topic=body.topic)
-    new = editing.retimed(replace(new, local_only=body.local_only), body.due, body.rrule, now)
-    with lyra.store.write() as db:
-        since = new.due - timedelta(seconds=1) if new.due and new.due <= now else None
-        return Reminder.of(lyra.agenda.reminders.save(db, account, new, since))
+    given = body.model_dump(include={"rrule", "kind", "topic", "local_only"})
+    call = actions.set_reminder(body.text, body.due, **given, as_given=True)
+    return Reminder.of(lyra.do(account, call, body.tz).value)
 
 
 @router.get("/{reminder_id}")
@@ -124,47 +118,19 @@ def get_reminder(reminder_id: str, lyra: Lyra, account: Who) -> Reminder:
 @router.patch("/{reminder_id}")
 def change_reminder(reminder_id: str, body: Changes, lyra: Lyra, account: Who) -> Reminder:
     """A null `due` or `rrule` removes it. A new `tz` keeps the time on the clock."""
-    keeper, given = lyra.agenda.reminders, body.model_fields_set
-    with lyra.store.write() as db:
-        keeper.lock(db)
-        old = book.get(db, account, reminder_id)
-        plain = body.model_dump(include={"text", "tz", "kind", "someday"}, exclude_none=True)
-        new = replace(timing.noticed(old) if body.someday is False else old, **plain)
-        localize(lyra.clock(), new.tz)
-        if given & {"due", "rrule", "tz"}:
-            due = body.due if "due" in given else _on_the_clock(old)
-            rule = body.rrule if "rrule" in given or not due else repeats.remaining(old)
-            new = editing.retimed(new, due, rule, lyra.clock())
-        if body.someday:
-            new = replace(editing.retimed(new, None, None, lyra.clock()), someday=True)
-        if body.status and body.status != old.status:
-            return Reminder.of(keeper.close(db, account, new, body.status))
-        return Reminder.of(keeper.save(db, account, new))
+    call = actions.edit_reminder(reminder_id, given=body.model_dump(exclude_unset=True))
+    return Reminder.of(lyra.do(account, call).value)
 
 
 @router.post("/{reminder_id}/snooze")
 def snooze(reminder_id: str, lyra: Lyra, account: Who, body: Snooze | None = None) -> Reminder:
     body, now = body or Snooze(), lyra.now(account)
-    until = lyra.clock() + timedelta(minutes=body.minutes)
-    if body.until:
-        until = timing.due_of(editing.read_when(body.until, now), str(now.tzinfo), now)
-        if until <= lyra.clock():
-            raise InvalidInput("That time has passed, so nothing was snoozed.")
-    with lyra.store.write() as db:
-        lyra.agenda.reminders.lock(db)
-        old = book.get(db, account, reminder_id)
-        return Reminder.of(lyra.agenda.reminders.snooze(db, account, old, until))
+    later = lyra.clock() + timedelta(minutes=body.minutes)
+    until = editing.read_when(body.until, now) if body.until else later
+    return Reminder.of(lyra.do(account, actions.snooze_reminder(reminder_id, until=until)).value)
 
 
 @router.delete("/{reminder_id}")
 def delete_reminder(reminder_id: str, lyra: Lyra, account: Who) -> Ref:
     """The message that set it stays. `/api/forget` removes both."""
-    with lyra.store.write() as db:
-        lyra.agenda.reminders.remove(db, account, [book.get(db, account, reminder_id).id])
-        receipts.drop(db, account, [reminder_id])
-    return Ref(id=reminder_id)
-
-
-def _on_the_clock(reminder: shapes.Reminder) -> str | None:
-    due = reminder.local_due
-    return (due.replace(tzinfo=None) if reminder.timed else due.date()).isoformat() if due else None
+    return Ref(id=lyra.do(account, actions.delete_reminder(reminder_id)).value)

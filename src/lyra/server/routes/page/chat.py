@@ -37,7 +37,7 @@ class PageChat(Chat):
             raise InvalidInput("`replaces` needs `session_id` and `message`.")
         request = super().request()
         said = replace(request.message, images=(*request.message.images, *self.images))
-        return replace(request, message=said, replaces=self.replaces)
+        return replace(request, message=said, replaces=self.replaces, follows_receipts=True)
 
 
 @router.post("/chat")

@@ -5,13 +5,14 @@ from itertools import groupby
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query
-from sqlalchemy import delete, select
+from sqlalchemy import select
 
 from lyra.agenda.ledgers import queries as ledgers
 from lyra.agenda.ledgers import sums
 from lyra.agenda.notes import queries as notes
 from lyra.agenda.projects import queries as projects
 from lyra.agenda.projects.standing import standing
+from lyra.features.projects import actions
 from lyra.language.text.clean import one_line
 from lyra.server.access import Lyra, Who
 from lyra.server.routes.api.ledgers import Ledger, Row, Which, figures
@@ -81,9 +82,7 @@ def show_project(project: str, lyra: Lyra, account: Who) -> dict[str, Any]:
 
 @router.delete("/projects/{project}/reminders/{reminder_id}")
 def release_reminder(project: str, reminder_id: str, lyra: Lyra, account: Who) -> Ref:
-    with lyra.store.write() as db:
-        its = projects.get(db, account, project).id
-        db.execute(delete(project_reminders).filter_by(project_id=its, reminder_id=reminder_id))
+    lyra.do(account, actions.release_reminder(project, reminder_id))
     return Ref(id=reminder_id)
 
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from lyra.agenda import inbox, preferences
 from lyra.agenda.delivery import answers
+from lyra.features.reminders.actions import answer_nudge
 from lyra.server.access import Lyra, Who
 from lyra.server.shapes import Time
 from lyra.store import schema
@@ -68,6 +69,4 @@ def _unread(lyra: Lyra, account: Account) -> list[Nudge]:
 
 @router.post("/{item_id}/{action}")
 def answer(item_id: str, action: answers.Action, lyra: Lyra, account: Who) -> dict[str, str]:
-    with lyra.store.write() as db:
-        said = answers.answer(db, lyra.agenda.reminders, account, item_id, action, lyra.clock())
-    return {"outcome": said}
+    return {"outcome": lyra.do(account, answer_nudge(item_id, action)).value}

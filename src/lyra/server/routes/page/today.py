@@ -7,16 +7,18 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
+from lyra.actions import Caller
 from lyra.agenda.calendars import feed
 from lyra.agenda.reminders import book, editing, shapes, typed, wording
-from lyra.errors import Conflict, InvalidInput
+from lyra.errors import InvalidInput
+from lyra.features.reminders import actions
+from lyra.features.reminders.rules import setting
 from lyra.memory import journal
 from lyra.server.access import Lyra, Who
 from lyra.server.routes.api.agenda import Entry
 from lyra.server.routes.api.calendars import Ics
 from lyra.server.routes.api.reminders import Due, Reminder, Text
 from lyra.server.shapes import Receipt, Time, Zone
-from lyra.store.schema import reminders
 
 router = APIRouter(prefix="/api/ui/today", include_in_schema=False)
 
@@ -91,7 +93,8 @@ def plan(
 def read_line(body: Line, lyra: Lyra, account: Who) -> Reading:
     """What `add` would set. A line is read while it is typed, so a bad one is no failure."""
     try:
-        asked = typed.reminders_in(body.text, None, None, lyra.now(account, body.tz))
+        now = lyra.now(account, body.tz)
+        asked = [typed.preview(each, now) for each in typed.requests_in(body.text, None, None, now)]
     except InvalidInput as error:
         return Reading(problem=str(error))
     with lyra.store.read() as db:
@@ -101,49 +104,27 @@ def read_line(body: Line, lyra: Lyra, account: Who) -> Reading:
 
 @router.post("")
 def add(body: Line, lyra: Lyra, account: Who) -> list[Row]:
-    now, keeper = lyra.now(account, body.tz), lyra.agenda.reminders
-    asked = typed.reminders_in(body.text, None, None, now)
-    with lyra.store.write() as db:
-        keeper.lock(db)
-        since = now - timedelta(seconds=1)
-        return Row.each([keeper.save(db, account, new, since) for new in asked])
+    now = lyra.now(account, body.tz)
+    calls = [*map(setting, typed.requests_in(body.text, None, None, now))]
+    return Row.each([made.value for made in lyra.actions.run_all(Caller(account, now), calls)])
 
 
 @router.post("/clear")
 def clear_someday(body: Chosen, lyra: Lyra, account: Who) -> dict[str, int]:
-    """Cancels them, so each can be reopened. One that has left Someday meanwhile is spared."""
-    keeper, r, ids = lyra.agenda.reminders, reminders.c, set(body.ids)
-    with lyra.store.write() as db:
-        keeper.lock(db)
-        found = [e for e in book.where(db, account, r.someday, r.status == "open") if e.id in ids]
-        for reminder in found:
-            keeper.close(db, account, reminder, "cancelled")
-    return {"cleared": len(found)}
+    return {"cleared": lyra.do(account, actions.clear_someday(ids=body.ids)).value}
 
 
 @router.post("/{reminder_id}/done")
 def done(reminder_id: str, lyra: Lyra, account: Who) -> Receipt:
     """Undoing the receipt also takes a repeat back to the occurrence that it was at."""
-    keeper = lyra.agenda.reminders
-    with lyra.store.write() as db:
-        keeper.lock(db)
-        old = book.get(db, account, reminder_id)
-        if old.status != "open":
-            raise Conflict(f"That reminder is {old.status} already.")
-        new = keeper.close(db, account, old, "done")
-        return Receipt.of(keeper.report(db, account, "Done", old, new, None))
+    return Receipt.of_result(lyra.do(account, actions.complete_reminder(reminder_id)))
 
 
 @router.post("/{reminder_id}/snooze")
 def snooze(reminder_id: str, body: Until, lyra: Lyra, account: Who) -> Receipt:
-    now, keeper = lyra.now(account, body.tz), lyra.agenda.reminders
-    with lyra.store.write() as db:
-        keeper.lock(db)
-        old = book.get(db, account, reminder_id)
-        until = typed.snoozed_until(old, editing.read_when(body.until, now), now)
-        new = keeper.snooze(db, account, old, until)
-        said = f"Snoozed until {wording.moment(until, now)}"
-        return Receipt.of(keeper.report(db, account, said, old, new, None))
+    until = editing.read_when(body.until, lyra.now(account, body.tz))
+    call = actions.snooze_reminder(reminder_id, until=until)
+    return Receipt.of_result(lyra.do(account, call, body.tz))
 
 
 @router.get("/{reminder_id}/source")

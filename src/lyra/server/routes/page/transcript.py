@@ -17,6 +17,7 @@ from lyra.server.shapes import Name, Receipt, Ref, SessionId, Time
 from lyra.store import receipts
 from lyra.store.accounts import Account
 from lyra.store.schema import turn_memories, turns
+from lyra.turn import late
 from lyra.turn.unrecorded import is_off
 
 router = APIRouter(prefix="/api/ui/transcript", include_in_schema=False)
@@ -34,6 +35,7 @@ class Shown(BaseModel):
     unrecorded: bool = False
     versions: list[str] = []
     receipts: list[Receipt] = []
+    pending: bool = False  # the model has yet to read it, so more receipts may come
     turn_id: str | None = None
     rating: int | None = None
     cloud: bool = False
@@ -110,6 +112,7 @@ def shown(db: Connection, account: Account, entries: Sequence[Entry]) -> list[Sh
             **of_turn.get(entry.id, {}),
             versions=versions[entry.id],
             receipts=_receipts(db, account, entry),
+            pending=entry in entries[-4:] and bool(late.job_of(db, account, entry.id)),
         )
         for entry in entries
     ]

@@ -8,6 +8,8 @@ import { sessions } from "./sessions.js";
 import { Switches } from "./switches.js";
 
 const PAGE = 60;
+const LOOK_MS = 1000;
+const FOLLOW_MS = 10 * 60_000;
 const ONLY_IMAGE = "[image]";
 
 // Conversations with a reply under way. Looking at another chat does not interrupt them.
@@ -67,6 +69,7 @@ export class Conversation extends Store {
       const { title, messages, earlier, later } = page;
       this.switches.loaded(page);
       this.update({ title, messages, earlier, later, phase: "idle" });
+      messages.filter(({ pending }) => pending).forEach((said) => this.#follow(said));
     } catch (error) {
       this.update({ phase: "unloaded", messages: [], error: error.message, retry: () => this.load(position) });
     }
@@ -147,6 +150,7 @@ export class Conversation extends Store {
       this.#amend({ receipts, versions: stored[0]?.versions }, -2);
       this.#amend({ ...stored[1], content: reply, degraded, cut, cloud });
       this.switches.set({ mode });
+      if (stored[0]?.pending) this.#follow(stored[0]);
     }
   }
 
@@ -182,6 +186,17 @@ export class Conversation extends Store {
     answering.delete(this.id);
     this.update({ phase: "idle", error: taken ? null : error, turns: this.turns + 1 });
     if (error || this.messages.at(-1)?.degraded) status.poll();
+  }
+
+  /** The model reads some messages after the reply. Their receipts appear when it has. */
+  async #follow({ id, position }) {
+    for (let waited = 0; waited < FOLLOW_MS; waited += LOOK_MS) {
+      await new Promise((resume) => setTimeout(resume, LOOK_MS));
+      const page = await getTranscript(this.id, { position, on: 1 }).catch(() => null);
+      const [stored, index] = [page?.messages[0], this.messages.findIndex((message) => message.id === id)];
+      if (stored?.id !== id || index < 0) return;
+      if (!stored.pending) return this.#amend({ receipts: stored.receipts }, index);
+    }
   }
 
   /** A turn that was stopped has sent no receipts, though it may have changed something. */

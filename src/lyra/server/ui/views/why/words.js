@@ -17,6 +17,7 @@ export const MOMENTS = {
 
 const PARTS = {
   perceive: "Read your message",
+  act: "Acted on it",
   recall: "Searched her memory",
   sense: "Checked her mood",
   route: "Chose a route",
@@ -26,6 +27,7 @@ const PARTS = {
   refine: "Checked the draft",
   compose: "Built the prompt",
   speak: "Spoke",
+  verify: "Checked what she claimed",
 };
 
 // Signals that are left out read well enough by their own names.

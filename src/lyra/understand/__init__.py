@@ -1,0 +1,1 @@
+"""Reading a message: the gate, and the two interpreters. They propose, and never write."""
