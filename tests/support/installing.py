@@ -1,12 +1,8 @@
 """The checkout, and the programs that install from it."""
 
-import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
-
-import pytest
 
 from tests.support.programs import require_program
 
@@ -35,9 +31,4 @@ def require_python(version):
     """An interpreter of this version, or a skip."""
     if version == "{}.{}".format(*sys.version_info):
         return sys.executable
-    for folder in os.get_exec_path():
-        found = shutil.which(f"python{version}", path=folder)
-        # A version manager has a stand-in on PATH also for versions that are not in use.
-        if found and subprocess.run([found, "-c", ""], capture_output=True).returncode == 0:
-            return found
-    pytest.skip(f"python{version} is not on PATH: install it (see docs/contributing.md)")
+    return require_program(f"python{version}", f"Python {version}")

@@ -5,12 +5,20 @@ import secrets
 import shutil
 import subprocess
 import tempfile
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
 
-from tests.support.programs import free_port, require_program
+from tests.support.programs import free_port, on_path, skip_for
+
+OLDEST_POSTGRES = 13  # for DROP DATABASE WITH (FORCE)
+OLDEST_PGVECTOR = (0, 5)  # for HNSW
+_faults = {}  # by the path of initdb, so that an unfit server is tried only once
+
+
+class Unfit(Exception):
+    pass
 
 
 class Postgres:
@@ -32,6 +40,21 @@ class Postgres:
         finally:
             self._execute(f"DROP DATABASE {name} WITH (FORCE)")
 
+    def check_fit(self):
+        import psycopg
+
+        with psycopg.connect(self.url("postgres")) as connection:
+            major = connection.info.server_version // 10_000
+            found = connection.execute(
+                "SELECT default_version FROM pg_available_extensions WHERE name = 'vector'"
+            ).fetchone()
+        if not found:
+            raise Unfit(f"is PostgreSQL {major} without pgvector")
+        if tuple(map(int, found[0].split(".")[:2])) < OLDEST_PGVECTOR:
+            raise Unfit(f"has pgvector {found[0]}, which is too old")
+        if major < OLDEST_POSTGRES:
+            raise Unfit(f"is PostgreSQL {major}, which is too old")
+
     def _execute(self, statement):
         import psycopg
 
@@ -41,7 +64,23 @@ class Postgres:
 
 @contextmanager
 def running_postgres():
-    programs = require_program("initdb", "PostgreSQL with pgvector").resolve().parent
+    """The first PostgreSQL on PATH that starts and has pgvector, or a skip."""
+    candidates = on_path("initdb")
+    for initdb in (path for path in candidates if path not in _faults):
+        with ExitStack() as stack:
+            try:
+                server = stack.enter_context(_started(initdb.resolve().parent))
+                server.check_fit()
+            except Unfit as fault:
+                _faults[initdb] = f"{initdb} {fault}"
+                continue
+            yield server
+            return
+    skip_for("initdb", "PostgreSQL with pgvector", [_faults[path] for path in candidates])
+
+
+@contextmanager
+def _started(programs):
     # Not under pytest's own folder, which only its owner can enter.
     folder = Path(tempfile.mkdtemp(prefix="lyra-postgres-"))
     account = _unprivileged(folder)
@@ -52,8 +91,14 @@ def running_postgres():
         # A file, not a pipe: the server would keep a pipe open.
         with tempfile.TemporaryFile("w+") as output:
             command = [programs / program, "-D", data, *args]
-            if subprocess.call(command, cwd=folder, stdout=output, stderr=output, **account):
-                output.seek(0)
+            try:
+                code = subprocess.call(command, cwd=folder, stdout=output, stderr=output, **account)
+            except OSError as error:  # such as a folder that `nobody` may not enter
+                raise Unfit(f"does not run ({error})") from None
+            output.seek(0)
+            if code and program == "initdb":
+                raise Unfit(f"does not run ({' '.join(output.read().split())[-200:]})")
+            if code:
                 pytest.fail(f"{program}: {output.read()}{log.read_text() if log.exists() else ''}")
 
     try:
