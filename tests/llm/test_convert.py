@@ -1,15 +1,20 @@
 """Conversion, on a model small enough to check by the number. test_embedded.py runs a real one."""
 
 import json
+import shutil
 import threading
+from types import SimpleNamespace
 
 import gguf
 import numpy as np
 import pytest
 
+from lyra.errors import ConfigError
 from lyra.llm import hub
+from lyra.llm.embedded.choice import MEDIUM, READY_MADE
 from lyra.llm.embedded.convert import ConversionError
 from lyra.llm.embedded.source import Source
+from lyra.llm.embedded.templates import template_for
 from tests.support.hub import standing_in
 
 REPO = "acme/mini"
@@ -138,3 +143,56 @@ def test_a_stopped_conversion_is_finished_offline(server, tmp_path):
         Source(REPO, tmp_path).obtain(stop, on_convert=stop.set)
     server.stop()
     assert Source(REPO, tmp_path).obtain().is_file()
+
+
+def test_an_8_bit_conversion_keeps_its_name_and_its_own_template(server, tmp_path):
+    path = Source(REPO, tmp_path).obtain()
+    assert path == tmp_path / "converted/acme--mini-q8_0.gguf"
+    assert Source(f"{REPO}:q8_0", tmp_path).obtain() == path
+    assert template_for(path) == ""
+
+
+@pytest.fixture
+def smollm3(server):
+    for key, content in list(server.files.items()):
+        server.add(MEDIUM, key.removeprefix(f"{REPO}/"), content)
+    steps = {"pretokenizers": [{"type": "Split"}, {"type": "ByteLevel"}]}
+    server.add(MEDIUM, "config.json", json.dumps(CONFIG | {"model_type": "smollm3"}).encode())
+    server.add(MEDIUM, "tokenizer.json", json.dumps(TOKENIZER | {"pre_tokenizer": steps}).encode())
+    return server
+
+
+def test_a_ready_gguf_spares_the_conversion(smollm3, tmp_path):
+    for quant in ("Q4_K_M", "Q8_0", "f16"):
+        smollm3.add(READY_MADE[MEDIUM], f"SmolLM3-{quant}.gguf", b"GGUF")
+    path = Source(MEDIUM, tmp_path).obtain()
+    assert [request.path.rpartition("/")[2] for request in smollm3.downloads] == [path.name]
+    assert path.name == "SmolLM3-Q4_K_M.gguf"
+    smollm3.stop()
+    assert Source(MEDIUM, tmp_path).at_hand()
+    assert Source(MEDIUM, tmp_path).obtain() == path
+
+
+@pytest.mark.parametrize("refused", ["the listing", "the file"])
+def test_without_a_ready_gguf_smollm3_is_converted_to_4_bits(smollm3, tmp_path, refused):
+    smollm3.add(READY_MADE[MEDIUM], "SmolLM3-Q4_K_M.gguf", b"GGUF")
+    smollm3.refusals = [403] if refused == "the listing" else [None, 403]
+    path = Source(MEDIUM, tmp_path).obtain()
+    assert path.name == "HuggingFaceTB--SmolLM3-3B-q4_0.gguf"
+    assert {tensor.tensor_type.name for tensor in gguf.GGUFReader(path).tensors} == {"Q4_0", "F32"}
+    assert "<|im_start|>" in template_for(path)
+    smollm3.stop()
+    assert Source(MEDIUM, tmp_path).obtain() == Source(f"{MEDIUM}:Q4_0", tmp_path).obtain() == path
+
+
+def test_a_quantisation_that_conversion_does_not_give_is_refused(smollm3, tmp_path):
+    with pytest.raises(ConfigError, match="converted to Q4_0"):
+        Source(f"{MEDIUM}:Q8_0", tmp_path).obtain()
+
+
+def test_room_for_the_weights_alone_is_too_little(smollm3, tmp_path, monkeypatch):
+    weights = sum(len(smollm3.files[f"{MEDIUM}/{name}"]) for name in SHARDS)
+    monkeypatch.setattr(shutil, "disk_usage", lambda place: SimpleNamespace(free=weights + 1))
+    with pytest.raises(hub.HubError, match="of disk"):
+        Source(MEDIUM, tmp_path).obtain()
+    assert not [request for request in smollm3.downloads if "safetensors" in request.path]

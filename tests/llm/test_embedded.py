@@ -12,8 +12,17 @@ import psutil
 import pytest
 
 from lyra.llm.embedded import EmbeddedBackend, backend, choice, supervisor
-from lyra.llm.embedded.child import SAMPLING
-from lyra.llm.protocol import BackendError, ContextOverflow, Limits, Message, Prompt, Sampling, Text
+from lyra.llm.embedded.source import Source
+from lyra.llm.protocol import (
+    BackendError,
+    ContextOverflow,
+    Finish,
+    Limits,
+    Message,
+    Prompt,
+    Sampling,
+    Text,
+)
 from tests.support.hub import standing_in
 from tests.support.models import TINY_MODEL, tiny_gguf
 
@@ -55,7 +64,11 @@ def roomy(monkeypatch):
 
 async def ask(model, question="What is the capital of France?"):
     prompt = Prompt((Message("user", question),), Sampling(max_tokens=12, temperature=0))
-    return "".join([event.text async for event in model.stream(prompt) if isinstance(event, Text)])
+    return text_of([event async for event in model.stream(prompt)])
+
+
+def text_of(events):
+    return "".join(event.text for event in events if isinstance(event, Text))
 
 
 async def until(condition):
@@ -104,7 +117,48 @@ async def test_the_child_is_closed_to_others(tiny, embedded, monkeypatch):
         client.headers["Authorization"] = f"Bearer {serving.key}"
         assert [client.get(path).status_code for path in ("/", "/slots")] == [404, 501]
         sampling = client.get("/props").json()["default_generation_settings"]["params"]
-    assert sampling["frequency_penalty"] == pytest.approx(SAMPLING["penalty_freq"])
+    penalties = ("frequency_penalty", "presence_penalty", "dry_multiplier", "repeat_penalty")
+    assert [sampling[name] for name in penalties] == [0, 0, 0, 1]
+
+
+@pytest.mark.parametrize("as_json", [False, True])
+async def test_the_starter_copies_a_recalled_value_exactly(embedded, model_cache, as_json):
+    Source(choice.STARTER, model_cache).obtain()
+    model = embedded(choice.STARTER, model_cache)
+    schema = {
+        "type": "object",
+        "properties": {"number": {"type": "string"}},
+        "required": ["number"],
+    }
+    for value in ("533401872", "HX-2209-44817", "07700900461"):
+        messages = (
+            Message("system", f'The user said: "My member number is {value}"'),
+            Message("user", "What is my member number?"),
+        )
+        prompt = Prompt(messages, Sampling(40, temperature=0), schema=schema if as_json else None)
+        assert value in text_of([event async for event in model.stream(prompt)])
+
+
+async def test_a_reply_that_loops_is_ended(tiny, embedded):
+    line = "Rain, rain, go away, come again another day.\n"
+    messages = (Message("user", "Sing"), Message("assistant", line * 3))  # which it goes on with
+    prompt = Prompt(messages, Sampling(600, temperature=0))
+    events = [event async for event in embedded(tiny).stream(prompt)]
+    assert events[-1] == Finish("length")
+    assert 3 <= text_of(events).count(line.strip()) <= 7
+
+
+async def test_two_long_prompts_that_take_turns_both_stay_cached(tiny, embedded):
+    model = embedded(tiny)
+
+    async def usage(opening, question):
+        messages = (Message("system", opening * 300), Message("user", question))
+        return [e async for e in model.stream(Prompt(messages, Sampling(1)))][-1].usage
+
+    openings = ("You are a friend. ", "List each action asked. ")
+    assert all([(await usage(opening, "Hello")).cached_tokens < 10 for opening in openings])
+    for question in ("Who is it?", "Call Ada"):
+        assert all([(await usage(opening, question)).cached_tokens >= 1500 for opening in openings])
 
 
 async def test_thinking_is_off_and_a_short_context_is_respected(tiny, embedded, tmp_path):
@@ -169,28 +223,55 @@ async def test_a_later_turn_tries_again(hub, tiny, embedded):
         assert "Paris" in await ask(model)
 
 
-async def test_a_roomy_machine_falls_back_then_catches_up(hub, tiny, embedded, roomy):
+async def test_a_roomy_machine_falls_back_then_catches_up(hub, tiny, embedded, roomy, monkeypatch):
+    monkeypatch.setattr(supervisor, "QUIET_SECONDS", 0.5)
     hub.add(choice.STARTER, "starter.gguf", tiny)
     first = embedded(None)
     await first.wait()
     assert (first.status().state, first.status().model) == ("ok", choice.STARTER)
-    assert f"{choice.LARGE} could not be used" in first.status().detail
+    assert f"{choice.MEDIUM} could not be used" in first.status().detail
     assert "LLM_PRIMARY_URL" in first.status().advice
     await first.close()
 
-    hub.add(LARGE_REPO, "Qwen3-4B-Q4_K_M.gguf", tiny)
-    hub.hold_at = 1000
+    hub.add(LARGE_REPO, "Qwen3-4B-Q4_K_M.gguf", b"GGUF and then nonsense")
+    hub.add(choice.READY_MADE[choice.MEDIUM], "SmolLM3-Q4_K_M.gguf", tiny)
+    hub.hold_at = 10
     second = embedded(None)
-    assert "Paris" in await ask(second)  # while the larger one is stalled
+    assert "Paris" in await ask(second)  # while the larger ones are stalled
     assert second.status().model == choice.STARTER
+    await until(lambda: second.status().total_bytes)
     hub.release.set()
-    await until(lambda: "takes over at the next start" in second.status().detail)
+    starter = child_of(second)
+    await until(lambda: second.status().model == choice.MEDIUM)
+    assert (second.status().state, second.status().total_bytes) == ("ok", 0)
+    assert "Paris" in await ask(second)
+    await until(lambda: gone(starter))
     await second.close()
 
     hub.stop()
     third = embedded(None)
     await third.wait()
-    assert (third.status().state, third.status().model) == ("ok", choice.LARGE)
+    assert (third.status().state, third.status().model) == ("ok", choice.MEDIUM)
+
+
+async def test_a_swap_does_not_cut_a_reply(hub, tiny, embedded, roomy, monkeypatch, tmp_path):
+    monkeypatch.setattr(supervisor, "QUIET_SECONDS", 0.05)
+    hub.add(choice.STARTER, "starter.gguf", tiny)
+    Source(choice.STARTER, tmp_path / "cache").obtain()
+    hub.add(LARGE_REPO, "Qwen3-4B-Q4_K_M.gguf", tiny)
+    hub.hold_at = 1000
+    model = embedded(None)
+    numbers = {"type": "array", "items": {"type": "integer"}, "minItems": 100}
+    reply = model.stream(Prompt((Message("user", "Count."),), Sampling(150), schema=numbers))
+    await anext(reply)
+    starter = child_of(model)
+    starter.suspend()  # so that the reply outlasts the swap on any machine
+    hub.release.set()
+    await until(lambda: model.status().model == choice.LARGE)
+    assert "Paris" in await ask(model)
+    starter.resume()
+    assert [event async for event in reply][-1].usage.completion_tokens == 150
+    await until(lambda: gone(starter))
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from lyra.llm.embedded.choice import LARGE, STARTER, Machine, confined, default_models
+from lyra.llm.embedded.choice import LARGE, MEDIUM, STARTER, Machine, confined, default_models
 from lyra.llm.embedded.source import pick_gguf
 
 GIB = 2**30
@@ -12,9 +12,12 @@ GIB = 2**30
 @pytest.mark.parametrize(
     ("cores", "gib", "models"),
     [
-        (4, 15.3, (LARGE, STARTER)),  # what a "16 GB" machine reports
-        (3, 64, (STARTER,)),
-        (16, 11.6, (STARTER,)),
+        (4, 15.3, (LARGE, MEDIUM, STARTER)),  # what a "16 GB" machine reports
+        (3, 64, (MEDIUM, STARTER)),
+        (16, 11.6, (MEDIUM, STARTER)),
+        (1, 7.6, (MEDIUM, STARTER)),  # "8 GB"
+        (2, 6.7, (MEDIUM, STARTER)),  # and with built-in graphics
+        (16, 5.7, (STARTER,)),
     ],
 )
 def test_the_default_suits_the_machine(cores, gib, models):

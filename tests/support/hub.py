@@ -23,7 +23,7 @@ class Hub:
         self.digests = {}
         self.requests = []  # to the hub
         self.downloads = []  # to its file server
-        self.refusals = []  # statuses with which the next requests are answered
+        self.refusals = []  # statuses with which the next requests are answered; None: as usual
         self.cuts = []  # byte counts after which the next downloads break off
         self.ranges = True
         self.hold_at = None  # a download stalls after this many bytes, until `release` is set
@@ -62,8 +62,8 @@ class Hub:
 
     def _answer(self, handler, request):
         self.requests.append(request)
-        if self.refusals:
-            return _begin(handler, self.refusals.pop(0))
+        if self.refusals and (status := self.refusals.pop(0)):
+            return _begin(handler, status)
         if request.path.startswith("/api/models/"):
             prefix = request.path.removeprefix("/api/models/").partition("tree/main")[0]
             listing = [

@@ -2,11 +2,13 @@
 
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
+from dataclasses import replace
 from pathlib import Path
 
 import anyio
 
 from lyra.llm.adapters import connect
+from lyra.llm.embedded.loops import until_loop
 from lyra.llm.embedded.process import Serving
 from lyra.llm.embedded.supervisor import Supervise, Supervisor
 from lyra.llm.protocol import (
@@ -23,6 +25,7 @@ from lyra.settings import EMBEDDED, BackendSettings
 
 DOWNLOAD_PATIENCE_SECONDS = 3.0
 POLL_SECONDS = 0.05
+MAX_TOKENS = 2048  # of a reply whose request sets no bound
 
 
 class EmbeddedBackend:
@@ -33,6 +36,8 @@ class EmbeddedBackend:
         """`model` is a hub name or a GGUF file; None chooses one for this machine."""
         self._supervisor = supervise(model, cache)
         self._link: tuple[Serving, Backend] | None = None
+        self._stale: list[Backend] = []  # links to earlier processes, which a reply may still use
+        self._streams = 0
 
     def start(self) -> None:
         """Get the model ready in the background. After a failure, try again."""
@@ -51,9 +56,16 @@ class EmbeddedBackend:
         return await (await self._ready()).limits()
 
     async def stream(self, prompt: Prompt) -> AsyncGenerator[Event, None]:
-        async with aclosing((await self._ready()).stream(prompt)) as events:
-            async for event in events:
-                yield event
+        sampling = replace(prompt.sampling, max_tokens=prompt.sampling.max_tokens or MAX_TOKENS)
+        link = await self._ready()
+        self._streams += 1
+        try:
+            reply = link.stream(replace(prompt, sampling=sampling))
+            async with aclosing(until_loop(reply, prompt)) as events:
+                async for event in events:
+                    yield event
+        finally:
+            self._streams -= 1
 
     async def embed(self, model: str | None, texts: Sequence[str]) -> list[list[float]]:
         raise Unsupported(
@@ -63,9 +75,14 @@ class EmbeddedBackend:
 
     async def close(self) -> None:
         self._supervisor.close()
-        link, self._link = self._link, None
-        if link:
-            await link[1].close()
+        self._replace_link(None)
+        while self._stale:
+            await self._stale.pop().close()
+
+    def _replace_link(self, link: tuple[Serving, Backend] | None) -> None:
+        if self._link:
+            self._stale.append(self._link[1])
+        self._link = link
 
     async def _ready(self) -> Backend:
         """Converting and launching end soon, so a turn waits for them. A download may not."""
@@ -77,12 +94,14 @@ class EmbeddedBackend:
             if patience < 0 or state.status.state == "unavailable":
                 raise BackendError(state.status.detail)
             await anyio.sleep(POLL_SECONDS)
-        if self._link and self._link[0] is state.serving:
+        if self._link and self._link[0] == state.serving:
             return self._link[1]
+        # Those of the change before this one. The last may be in use for `limits`.
+        unused = [] if self._streams else [self._stale.pop() for _ in range(len(self._stale))]
         adapter = _connect(self.name, state.serving, state.status.model)
-        stale, self._link = self._link, (state.serving, adapter)
-        if stale:
-            await stale[1].close()
+        self._replace_link((state.serving, adapter))
+        for link in unused:
+            await link.close()
         return adapter
 
 

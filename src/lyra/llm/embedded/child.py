@@ -12,16 +12,16 @@ from typing import Any
 
 READY = "lyra-child-ready "
 CONTEXT = 8192  # the server lowers it to what the model was trained on
-PROMPT_CACHE_MIB = 512
-# A flat repetition penalty also punishes the name that was just recalled. These grow with each
-# repeat, so they stop loops and cost a single mention little.
+# Prompts of different kinds take turns on the one slot, and the others wait here. At SmolLM3's
+# 73 kB a token this holds a full context and 6,000 tokens more.
+PROMPT_CACHE_MIB = 1024
+# llama.cpp's penalties count the prompt too, so any of them corrupts a value copied from it.
 SAMPLING = {
     "temp": 0.5,
-    "penalty_freq": 0.15,
-    "penalty_last_n": 256,
-    "dry_multiplier": 0.8,
-    "dry_allowed_length": 4,
-    "dry_penalty_last_n": 256,
+    "penalty_repeat": 1.0,
+    "penalty_freq": 0.0,
+    "penalty_present": 0.0,
+    "dry_multiplier": 0.0,
 }
 
 
@@ -61,11 +61,13 @@ def _configured(params: Any, orders: dict[str, Any]) -> Any:
     params.api_keys = [orders["key"]]  # any web page may call a loopback port
     params.ui = False
     params.endpoint_slots = False
+    params.endpoint_metrics = True  # tells whether a reply is under way
     params.verbosity = 1  # errors only
     params.n_ctx = CONTEXT
     params.n_parallel = 1
     params.cache_ram_mib = PROMPT_CACHE_MIB
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = orders["threads"]
+    params.chat_template = orders["template"]  # if empty, the model's own
     params.enable_reasoning = 0
     params.default_template_kwargs = {"enable_thinking": "false"}
     for name, value in SAMPLING.items():

@@ -7,11 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 LARGE = "Qwen/Qwen3-4B-GGUF:Q4_K_M"
+MEDIUM = "HuggingFaceTB/SmolLM3-3B"
 STARTER = "HuggingFaceTB/SmolLM2-360M-Instruct"
-DOWNLOAD_BYTES = {STARTER: 724_000_000, LARGE: 2_500_000_000}
+READY_MADE = {MEDIUM: "ggml-org/SmolLM3-3B-GGUF"}  # tried before a conversion
+DOWNLOAD_BYTES = {STARTER: 724_000_000, MEDIUM: 1_900_000_000, LARGE: 2_500_000_000}
+UNCONVERTED_BYTES = {MEDIUM: 6_200_000_000}  # where the hub does not give the ready-made file
 LARGE_CORES = 4
-# Firmware and built-in graphics keep up to 2 GiB of a "16 GB" machine from the system.
+# Firmware and built-in graphics keep up to 2 GiB of a "16 GB" or "8 GB" machine from the system.
 LARGE_MEMORY = 14 * 2**30
+MEDIUM_MEMORY = 6 * 2**30
 
 CHOOSE_ANOTHER = (
     "To choose another model, set LYRA_EMBEDDED_MODEL to a hub name or a GGUF file, "
@@ -19,7 +23,7 @@ CHOOSE_ANOTHER = (
 )
 GET_BETTER = (
     "This is a starter model: it can phrase a reply, but often gets things wrong. For a better "
-    f"one, set LYRA_EMBEDDED_MODEL={LARGE} (a 2.5 GB download, best with 4 cores and 16 GB), "
+    f"one, set LYRA_EMBEDDED_MODEL={MEDIUM} (it needs 8 GB of memory), "
     "or LLM_PRIMARY_URL to a model server."
 )
 
@@ -32,8 +36,9 @@ class Machine:
 
 def default_models(machine: Machine) -> tuple[str, ...]:
     """The models to try, best first."""
-    roomy = machine.cores >= LARGE_CORES and machine.memory >= LARGE_MEMORY
-    return (LARGE, STARTER) if roomy else (STARTER,)
+    if machine.cores >= LARGE_CORES and machine.memory >= LARGE_MEMORY:
+        return (LARGE, MEDIUM, STARTER)
+    return (MEDIUM, STARTER) if machine.memory >= MEDIUM_MEMORY else (STARTER,)
 
 
 def this_machine() -> Machine:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import subprocess
 import sys
@@ -16,6 +17,7 @@ import httpx2
 
 from lyra.errors import LyraError
 from lyra.llm.embedded import child
+from lyra.llm.embedded.templates import template_for
 
 LAUNCH_SECONDS = 600.0
 
@@ -49,8 +51,8 @@ class Process:
         """Blocks until the model answers."""
         assert self._popen.stdin and self._popen.stdout
         key = secrets.token_urlsafe(32)
+        orders = {"path": str(path), "key": key, "threads": threads, "template": template_for(path)}
         with suppress(OSError):  # if it is dead already, its output says why
-            orders = {"path": str(path), "key": key, "threads": threads}
             self._popen.stdin.write(json.dumps(orders).encode() + b"\n")
             self._popen.stdin.flush()
         said: deque[str] = deque(maxlen=4)
@@ -96,10 +98,24 @@ def explain(said: Sequence[str], code: int) -> str:
     return f"llama.cpp could not load the model (exit code {code}): {cause}"
 
 
-def _ask(url: str, key: str) -> Serving:
-    headers = {"Authorization": f"Bearer {key}"}
+def is_busy(serving: Serving) -> bool:
+    """Whether a request is being answered or is waiting, whichever worker sent it."""
     try:
-        with httpx2.Client(base_url=url, headers=headers, trust_env=False, timeout=30) as client:
+        with _client(serving.url, serving.key) as client:
+            metrics = client.get("/metrics").text
+    except httpx2.HTTPError as error:
+        return isinstance(error, httpx2.TimeoutException)  # it is reading a long prompt
+    return bool(re.search(r"(?m)^llamacpp:requests_(processing|deferred) [1-9]", metrics))
+
+
+def _client(url: str, key: str) -> httpx2.Client:
+    headers = {"Authorization": f"Bearer {key}"}
+    return httpx2.Client(base_url=url, headers=headers, trust_env=False, timeout=30)
+
+
+def _ask(url: str, key: str) -> Serving:
+    try:
+        with _client(url, key) as client:
             context = client.get("/props").json()["default_generation_settings"]["n_ctx"]
             model = client.get("/v1/models").json()["data"][0]["meta"]
         return Serving(url, key, min(context, model["n_ctx_train"] or context), model["n_params"])

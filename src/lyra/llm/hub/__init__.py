@@ -15,13 +15,14 @@ from lyra.llm.hub.cache import (
 )
 from lyra.llm.hub.client import list_files
 from lyra.llm.hub.download import Progress, fetch
-from lyra.llm.hub.errors import HubError, NotOnHub, Stopped
+from lyra.llm.hub.errors import HubError, NotOnHub, Stopped, Withheld
 
 __all__ = [
     "HubError",
     "NotOnHub",
     "Progress",
     "Stopped",
+    "Withheld",
     "cached",
     "cached_files",
     "fetch",

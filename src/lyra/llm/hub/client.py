@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import httpx2
 
-from lyra.llm.hub.errors import HubError, NotOnHub, Passing
+from lyra.llm.hub.errors import HubError, NotOnHub, Passing, Withheld
 
 CONNECT_SECONDS = 5.0
 READ_SECONDS = 30.0
@@ -63,7 +63,7 @@ def check(response: httpx2.Response, name: str) -> None:
     if code == 404:
         raise NotOnHub(f"the hub has no {name}")
     if code in (401, 403):
-        raise HubError(
+        raise Withheld(
             f"the hub refused {name} (HTTP {code}); check the name, and set HF_TOKEN if the "
             "model is private or gated"
         )

@@ -13,6 +13,10 @@ class NotOnHub(HubError):
     """The hub answered, and has no such file."""
 
 
+class Withheld(HubError):
+    """The hub answered, and will not give the file."""
+
+
 class Stopped(HubError):
     """The caller asked to stop. What has arrived is kept."""
 

@@ -18,7 +18,7 @@ class Status extends Store {
     try {
       const { model, embedder } = await get("/api/ui/status");
       this.update({ model, embedder, error: null });
-      wait = [model, embedder].some((part) => part.state === "loading") ? LOADING_MS : IDLE_MS;
+      wait = [model, embedder].some((part) => part.state === "loading" || part.total_bytes) ? LOADING_MS : IDLE_MS;
     } catch (error) {
       this.update({ error: error.message });
     }

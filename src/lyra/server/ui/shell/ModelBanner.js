@@ -16,7 +16,11 @@ export function ModelBanner({ status: { model, embedder, error } }) {
 function modelBanner(model) {
   if (model.state === "loading") return loading(model, "the language model", model.advice);
   if (model.state === "unavailable") return warning("She cannot answer", model.detail, html`${model.advice} ${toSettings("Set up a model")}`);
-  if (!model.starter) return null;
+  const better = model.total_bytes > 0 && loading({ ...model, model: "" }, "a better model", "It takes over by itself when it is ready.");
+  return [better, model.starter && starterBanner(model)];
+}
+
+function starterBanner(model) {
   return html`
     <details class="banner starter">
       <summary>
@@ -46,7 +50,7 @@ function loading({ model, detail, done_bytes: done, total_bytes: total }, what, 
   return html`
     <div class="banner">
       <p class="progress-line">
-        <span><strong role="status">${doing}</strong> <code>${model}</code></span>
+        <span><strong role="status">${doing}</strong> ${model && html`<code>${model}</code>`}</span>
         <span class="amount">${total ? `${formatBytes(done)} of ${formatBytes(total)}` : detail}</span>
       </p>
       ${total

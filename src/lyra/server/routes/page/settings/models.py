@@ -167,7 +167,12 @@ def _shown(lyra: App) -> dict[str, Any]:
 
 def _embedded(settings: Settings) -> dict[str, Any]:
     offers = [
-        {"model": model, "bytes": size, "at_hand": Source(model, settings.cache).at_hand()}
+        {
+            "model": model,
+            "bytes": size,
+            "unconverted_bytes": choice.UNCONVERTED_BYTES.get(model),
+            "at_hand": Source(model, settings.cache).at_hand(),
+        }
         for model, size in choice.DOWNLOAD_BYTES.items()
     ]
     suited = choice.default_models(choice.this_machine())[0]
