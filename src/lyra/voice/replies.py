@@ -69,6 +69,8 @@ def _unfit(row: Row[Any]) -> str | None:
         return "from an older version of Lyra"
     if row.cut or not row.trace["voiced"]:
         return "cut, or not plain talk"
+    if row.trace["voiced"]["added"] >= len(row.content):
+        return "not worded by the mouth"
     return None if row.prompt else "prompt forgotten or no longer kept"
 
 
