@@ -61,7 +61,7 @@ async def test_a_remembered_turn(make_lyra, server):
     lyra = await make_lyra(server.env())
     spoken(await lyra.say("My dog is called Biscuit.", options=BRIEF))
     await lyra.settle()
-    turn = await lyra.say("What is my dog called?", options=BRIEF)
+    turn = await lyra.say("I walked my dog.", options=BRIEF)
     assert "My dog is called Biscuit." in prompt_of(turn)
     step = spoken(turn)
     assert (step.backend, step.degraded) == ("PRIMARY", None)
@@ -138,7 +138,7 @@ async def test_the_second_answers_once_the_first_is_killed(make_lyra, tiny, olla
         )
         await lyra.settle()
         first.kill()
-        turn = await lyra.say("What is my dog called?", options=BRIEF)
+        turn = await lyra.say("I walked my dog.", options=BRIEF)
     assert spoken(turn).backend == "SECONDARY"
     assert "PRIMARY" in spoken(turn).degraded
     assert "My dog is called Biscuit." in prompt_of(turn)

@@ -26,10 +26,10 @@ async def remembered(lyra, server):
     lyra.save("My dog is called Biscuit.", "A fine name.")
     chat = lyra.save("Good morning.", "Morning!")
     await lyra.settle()
-    turn = await lyra.say("What is my dog called?", chat, options=BRIEF)
+    turn = await lyra.say("I walked my dog.", chat, options=BRIEF)
     assert turn.answer.text and turn.answer.finish.usage.prompt_tokens, turn.answer.failure
     read = prompt_read(server)
-    for words in ("You are Lyra", "Morning!", "My dog is called Biscuit.", "What is my dog"):
+    for words in ("You are Lyra", "Morning!", "My dog is called Biscuit.", "I walked my dog"):
         assert read.count(words) == 1, read
     return read
 

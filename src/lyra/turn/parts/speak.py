@@ -94,7 +94,8 @@ def _give_instead(turn: TurnContext, composed: Composed, reply: starter.Reply) -
     # The prompt is kept with the trace, so forgetting must find this turn by its memories too.
     turn.used = [*{m.item.ref: m for m in (*reply.used, *composed.used)}.values()]
     turn.composed = replace(composed, from_local_only=private)
-    turn.answer = Answer(reply.text, finish=Finish())
+    spent = turn.answer.finish.usage if turn.answer.finish else None
+    turn.answer = Answer(reply.text, finish=Finish(usage=spent))
     turn.emit(Quoting(turn.used, turn.trace.cloud))
     turn.emit(Text(reply.text))
 
