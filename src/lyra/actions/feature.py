@@ -23,6 +23,8 @@ class Proposal:
     bare: bool = False  # the message has nothing else, so a question about it is the whole reply
     sure: bool = False  # the rules read these words whole, so they need no model
     leans: bool = False  # its words point back at something that the rules cannot follow
+    passing: bool = False  # nobody asked for it, so a model that works is the better judge
+    single: bool = False  # the talk is settling one thing, so only the first of these counts
     private: bool = False  # it draws on talk that is local only
 
 

@@ -145,7 +145,7 @@ class App(Parts):
             if self.settings.roles[Role.ACT][:1] == (EMBEDDED,):
                 status = self.gateway.status_of(EMBEDDED)
                 if status.state == "ok" and status.model != warmed:
-                    await act_job.warm(self.gateway)
+                    await act_job.warm(self.acting, self.gateway)
                     warmed = status.model
 
     async def _follow_settings(self) -> None:

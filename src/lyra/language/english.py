@@ -1,6 +1,7 @@
 """Whether a message is in English, which is all that the rules can read."""
 
 import re
+from collections.abc import Callable
 
 from lyra.language.dates.words import MONTHS, SPELLINGS, WEEKDAYS
 from lyra.language.text.terms import STOP_WORDS
@@ -16,10 +17,13 @@ _EVERYDAY = """
     meeting remind reminder sounds perfect maybe actually btw gonna gotta wanna between without
 """
 # English words that are as common in another language.
-_SHARED = (
-    "a i in is me an am so no to do on her over was of we as at for be he by had die also will"
+_SHARED = frozenset(
+    """
+    a i in is me an am so no to do on her over was of we as at for be he by had die also will
+    alarm timer event
+    """.split()
 )
-_ENGLISH = {*STOP_WORDS, *_EVERYDAY.split(), *WEEKDAYS, *MONTHS, *SPELLINGS} - {*_SHARED.split()}
+_ENGLISH = {*STOP_WORDS, *_EVERYDAY.split(), *WEEKDAYS, *MONTHS, *SPELLINGS} - _SHARED
 _FOREIGN = frozenset(
     """
     el la los las que de del en una un por para con es mi se y al lo le les et je des du est pas
@@ -28,15 +32,21 @@ _FOREIGN = frozenset(
     og jeg til det på med mig att och är som bir için ve mı mu bu nie się na w z ja oui si
     """.split()
 )
+_ENDING = re.compile(r"\w{3}(?:ed|ly|ght|ness)$")
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
 
 
-def is_english(text: str) -> bool:
-    """A few words with no sign either way are not known to be."""
+def is_english(text: str, knows: Callable[[str], bool]) -> bool:
+    """`knows` tells of more English words. What is mostly unknown counts as not English."""
     words = _WORD.findall(text[:2000].lower().replace("’", "'"))
-    english = sum(word in _ENGLISH for word in words)
-    shared = sum(word in _SHARED.split() for word in words)
-    foreign = sum(word in _FOREIGN or not word.isascii() for word in words)
-    if english or foreign:
-        return english + shared / 2 > foreign and (bool(english) or shared > 2 * foreign)
-    return not words or bool(shared) or any(re.search(r"(?:ing|ed|ly|tion)$", w) for w in words)
+    foreign = [word for word in words if word in _FOREIGN or not word.isascii()]
+    shared = [word for word in words if word in _SHARED]
+    others = [word for word in words if word not in _SHARED and word not in foreign]
+    english = sum(
+        w in _ENGLISH or knows(w.replace("'", "")) or bool(_ENDING.search(w)) for w in others
+    )
+    if len(words) < 2 or (foreign and not _ENGLISH.intersection(others)):
+        return not foreign
+    return english + len(shared) / 2 >= max(len(words) / 4, len(foreign) + 0.5) and english >= len(
+        foreign
+    )

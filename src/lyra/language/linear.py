@@ -20,6 +20,9 @@ class Linear:
     def _fits(self) -> Any:
         return json.loads(self.path.read_text(encoding="utf-8"))
 
+    def knows(self, word: str) -> bool:
+        return word in self._fits["plain"]["features"]
+
     def odds(self, features: Iterable[str], vector: NDArray[np.float32] | None) -> float:
         """The logarithm of the odds."""
         fit = self._fits["plain" if vector is None else "embedded"]

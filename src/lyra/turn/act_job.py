@@ -58,9 +58,10 @@ def waiting(
     noticed = Noticed()
     if about:
         noticed.taken = [heard.text[start : start + size] for start, size in about["taken"]]
-        noticed.held = (
-            [p for p in acting.remarks(heard, noticed) if not p.sure] if about["rules"] else None
-        )
+        found = acting.remarks(heard, noticed) if about["rules"] else []
+        noticed.deferred = [
+            each for each in found if not (each.sure or each.quote in noticed.taken)
+        ]
     # With no plan its turn never acted, or it is a branch that was gone back to.
     old = acting.executor.services.clock() - heard.at > FRESH
     only = ("fact", "replace") if not about else _ADDING if old and not about["rules"] else ()
@@ -120,13 +121,14 @@ async def run(acting: Acting, reader: Reader, gateway: Gateway, job: Job) -> Non
     except NoCapableModel:
         pass
     except BackendError:
-        if work.noticed.held is not None:
+        acting.model_works = False
+        if work.noticed.deferred:
             await asyncio.to_thread(finish, acting, work, None, again=True)
         raise
     await asyncio.to_thread(finish, acting, replace(work, view=shown[-1]), answer)
 
 
-async def warm(gateway: Gateway) -> None:
+async def warm(acting: Acting, gateway: Gateway) -> None:
     """Have a local model read the fixed start of the prompt before anyone waits for it."""
 
     def build(limits: Limits) -> Prompt:
@@ -135,3 +137,4 @@ async def warm(gateway: Gateway) -> None:
 
     with suppress(BackendError):  # the first message will meet the same trouble, and report it
         await gateway.complete(Role.ACT, build, capable=True, local_only=True)
+        acting.model_works = True

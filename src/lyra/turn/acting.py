@@ -60,6 +60,7 @@ class Acting:
         self.executor = executor
         self.jobs = jobs
         self._on_message = on_message
+        self.model_works = False  # its last answer was usable. Until then no remark waits for it
         self.seats = asyncio.Semaphore(AT_ONCE)
 
     @property
@@ -73,7 +74,7 @@ class Acting:
             return gate(
                 heard.text,
                 heard.at,
-                run.services.embed() if self.has_model else None,
+                run.services.embed(),
                 hers=hers[0] if hers else "",
                 asked=bool(before and questions.asked(run.db, before.id, questions.OPEN)),
                 changed=bool(
@@ -128,19 +129,17 @@ class Acting:
         """What the model suggested and code has checked, and the rules' for the other words."""
         heard, checked, held = view.heard, model.Checked(), noticed.held
         if answer:
+            self.model_works = True
             with noticed.failure_of("checks"), self.executor.reading(caller_of(heard)) as run:
                 checked = model.check(run, view, answer, "\n".join(noticed.taken), only)
         spare = [
             each
-            for each in held or ()
-            if not any(share_in(title, each.quote) >= 0.5 for title in checked.titles)
-            # In the middle of settling something, a date is seldom a commitment of its own.
-            and not (answer and view.gate.kind == "answers")
-            and not (checked.titles and isinstance(each.step, Question))
+            for each in (*(held or ()), *noticed.deferred)
+            if _stands(each, view, answer, checked)
         ]
         before = {receipt.id for receipt in self.receipts_of(heard)}
         self._propose(heard, noticed, [*checked.proposals, *spare], checked.language, begin)
-        noticed.receipts, noticed.held = self.receipts_of(heard), None
+        noticed.receipts, noticed.held, noticed.deferred = self.receipts_of(heard), None, []
         noticed.by_model |= {receipt.id for receipt in noticed.receipts} - before
         if held is not None and not noticed.reply:
             self._contexts(heard, noticed)
@@ -239,8 +238,11 @@ class Acting:
         if model_first and ((left.urgent and (noticed.taken or not now)) or unclear):
             noticed.held = [each for each in found if not each.sure]
         else:
-            now, noticed.taken = found, [each.quote for each in found if each.quote]
-        noticed.later = self.has_model and not again and (left.kind != "none" or bool(noticed.held))
+            noticed.deferred = [p for p in found if p.passing and model_first and self.model_works]
+            now = [each for each in found if each not in noticed.deferred]
+            noticed.taken = [each.quote for each in now if each.quote]
+        wanted = left.kind != "none" or bool(noticed.held or noticed.deferred)
+        noticed.later = self.has_model and not again and wanted
         with noticed.failure_of("facts"), self.executor.reading(caller_of(heard)) as run:
             now = [*now, *rules.facts_in(run)]
             noticed.outcomes += [
@@ -303,6 +305,21 @@ class Acting:
     def _open_things(self, run: Run) -> list[Thing]:
         features = [f for f in self.executor.features if f is not FACTS]
         return [thing for feature in features if feature.things for thing in feature.things(run)]
+
+
+def _stands(
+    found: Proposal, view: model.View, answer: model.Answer | None, checked: model.Checked
+) -> bool:
+    """Whether what the rules found still counts, now that the model has read the same words."""
+    if not answer:
+        return True
+    if view.gate.kind == "answers":  # while something is being settled, a date is no new errand
+        return False
+    if found.passing:
+        return not checked.titles and answer.kind not in model.NOT_THEIRS
+    if isinstance(found.step, Question):
+        return not checked.titles
+    return not any(share_in(title, found.quote) >= 0.5 for title in checked.titles)
 
 
 def _still_there(run: Run) -> bool:

@@ -29,7 +29,7 @@ def plan(run: Run, jobs: Jobs, noticed: Noticed, *, tell: bool) -> None:
     jobs.move(run.db, run.account.id, MODEL_JOB, heard.message_id, at if noticed.later else None)
     if noticed.later:
         taken = [[heard.text.find(quote), len(quote)] for quote in noticed.taken]
-        about = {"taken": taken, "rules": noticed.held is not None, "tell": tell}
+        about = {"taken": taken, "rules": bool(noticed.held or noticed.deferred), "tell": tell}
         questions.ask(run.db, run.account, heard.message_id, PLAN, about)
 
 
@@ -40,7 +40,7 @@ def settle(run: Run, jobs: Jobs, noticed: Noticed) -> bool:
         return False
     about = questions.asked(db, message_id, PLAN)
     if about and noticed.later:  # the rules now act on all that they found
-        held = [each.quote for each in noticed.held or () if each.quote]
+        held = [each.quote for each in (*(noticed.held or ()), *noticed.deferred) if each.quote]
         more = [[run.heard.text.find(quote), len(quote)] for quote in held]
         about |= {"rules": False, "taken": [*about["taken"], *more]}
         questions.ask(db, run.account, message_id, PLAN, about)

@@ -22,6 +22,7 @@ class Noticed:
     questions: list[Question] = field(default_factory=list)
     taken: list[str] = field(default_factory=list)  # the words that the rules have acted on
     held: list[Proposal] | None = None  # the rules', while a model is asked first
+    deferred: list[Proposal] = field(default_factory=list)  # likewise, but until after the reply
     by_model: set[str] = field(default_factory=set)  # the ids of the receipts that came of it
     consulted: bool = False  # the model has had its chance
     later: bool = False  # a job has the model read it after the reply

@@ -83,7 +83,8 @@ class Recorder:
                 privacy.set_local_only(db, account, session_id, True)
             local_only = local_only or was_local
         heard = replace(heard_of(account, message, history, local_only=local_only), answered=True)
-        noticed = self._acting.begin(heard, self._acting.gate(heard), may_wait=True)
+        acting = self._acting
+        noticed = acting.begin(heard, acting.gate(heard), may_wait=acting.model_works)
         if noticed.later:
             with self._store.write() as db:
                 late.start(db, self._acting.jobs, account, message.id, self._clock())

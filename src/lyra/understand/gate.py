@@ -1,32 +1,41 @@
 """The gate: does a message ask for something, answer her, tell something, or none of these?
 
 It decides only whether a model looks, so it errs towards yes, and passes what it cannot read.
+Two small classifiers judge the message alone; her last reply and what is open do the rest.
 """
 
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import pairwise
+from pathlib import Path
 from typing import Literal
 
-from lyra.language.claims import Embed, may_tell
+from lyra.language.claims import Embed, claims
+from lyra.language.commitments import notice
 from lyra.language.commitments.message import own_words
 from lyra.language.commitments.signs import APPOINTMENT, BIRTHDAY, DEADLINE, OWED
-from lyra.language.cues import cue
-from lyra.language.dates import dates
+from lyra.language.cues import MY, I, cue
+from lyra.language.dates import When, dates
 from lyra.language.english import is_english
 from lyra.language.grounding import MOST_READ, share_in
 from lyra.language.kinds import answers
 from lyra.language.kinds.questions import is_small_talk, spelt_out
+from lyra.language.linear import Linear
 
-# Words that bring up a family of actions. A request for one has them in its own sentence.
+NEEDED = Linear(Path(__file__).with_name("needed.json"))  # that there is something to do or keep
+ASKED = Linear(Path(__file__).with_name("asked.json"))  # that this is a request, given that
+# Logarithms of the odds at which a message passes: with a sign of something to do, and without.
+WITH_SIGN, WITHOUT = -1.5, 0.0
+MOST_JUDGED = 8  # sentences
+
+# Words that bring up a family of actions.
 _FAMILIES = {
     "reminders": cue(
-        r"remind\w*|remainder|alarms?|timers?|wake|woken|nudge|ping|poke|nag|bug me|buzz|alert\w*"
-        r"|notif\w+|calend[ae]r|diary|agenda|(?:re)?schedul\w+|appointments?|appt|events?|meetings?"
-        r"|book|reserve|reservation|snooze|postpone|pencil|forget|remember|to.?dos?"
-        r"|check (?:in )?on me"
-        r"|check in|chase|shout|heads.up"
+        r"remind\w*|remainder|alarms?|timers?|wake|woken|nudge|ping|poke|nag|buzz|alert\w*|notif\w+"
+        r"|calend[ae]r|diary|agenda|(?:re)?schedul\w+|appointments?|appt|events?|meetings?|book"
+        r"|reserve|reservation|snooze|postpone|pencil|forget|to.?dos?|check (?:in|on me)|chase"
     ),
     "notes": cue(
         r"notes?|jot|(?:write|take|get|put) (?:\w+ ){0,2}down|(?:save|keep|store) (?:th\w+|it)"
@@ -41,48 +50,42 @@ _CHANGE = (
     r"|make (?:it|that)|get rid|take (?:\w+ ){1,4}(?:off|back|out)|never said|still (?:on|true)"
 )
 _COMMANDS = cue(_CHANGE)
-_ADDS = cue(
-    r"add|put|set|pop|stick|chuck|create|make|enter|block|arrange|fix|plan|let me know|tell me"
+_LEAD = (
+    r"(?:(?:hey|hi|oh|ok|okay|so|and|but|also|just|now|then|wait|no|actually|please|pls|lyra|btw"
+    r"|let'?s|(?:can|could|would|will) (?:you|we)|i (?:want|need"
+    r"|would like)(?: you)? to)[ ,]+){0,4}"
 )
-_TO_HER = (
-    r"(?:(?:hey|hi|oh|ok|okay|so|and|also|just|now|then|wait|no|actually|please|pls|lyra|let'?s"
-    r"|(?:can|could|would|will) (?:you|we)|i (?:want|need|would like"
-    r"|'d like)(?: you)? to)[ ,]+){0,4}"
-)
-_ORDERS = re.compile(rf"(?:^|[,;] ?|\band ){_TO_HER}(?:{_CHANGE}|add|put)\b", re.I)
+_ORDERS = re.compile(rf"(?:^|[,;.] |\band ){_LEAD}(?:{_CHANGE}|add|put)\b", re.I)
 _QUESTION = re.compile(
-    r"(?:(?:hey|hi|ok|okay|so|and|but|also|btw|lyra|please)[ ,]+){0,3}(?:wh(?:at|en|ere|ich|o|y)"
-    r"(?:'?s)?|how(?:'?s)?|is|are|was|were|do|does|did|am|have (?:i|we|you)|has|should|any)\b"
-    r"(?! about\b| not forget| we (?:start|set))",
-    re.I,
-)
-_FOR_WORDS = re.compile(
-    rf"{_TO_HER}(?:explain|define|describe|translate|write(?! (?:\w+ ){{0,2}}down)|draft|compose"
-    r"|tell me(?! (?:at|on|in|tomorrow)\b)|show|list|give me(?! an? (?:nudge|shout|remind))|help me"
-    r"|suggest|recommend|summari[sz]e|convert|calculate|compare|find|search|check(?! in| on me))\b",
+    rf"{_LEAD}(?:wh(?:at|en|ere|ich|o|y)(?:'?s)?|how(?:'?s)?|is|are|was|were|do|does|did|am|has"
+    r"|have (?:i|we|you)|will (?:it|there)|should|any)\b(?! about\b| not forget)",
     re.I,
 )
 _OFFERS = cue(
-    r"(?:want|shall|should|can|could|would|may|like) (?:i|me|you|an?|us)|i (?:could|can)|confirm"
-    r"|correct|right|ok|okay|how about"
+    r"(?:want|shall|should|can|could|would|may|like) (?:i|me|you|an?|us|to)|i (?:could|can)"
+    r"|you(?:'d| would)? (?:want|like|need)|confirm\w*|correct|right|ok|okay|how about|work"
 )
-_SETTLES = cue(
-    r"(?:what|which) (?:\w+ ){0,2}(?:time|day|date|name|title)|when|call it|log|add (?:it|that"
-    r"|this)"
-)
+_SETTLES = cue(r"time|day|date|name|title|when|call it|how much|add (?:it|that|this)")
 _CORRECTS = cue(
-    r"^no|wait|actually|sorry|i meant?|instead|rather|make (?:it|that)|change|oops|correction|not"
+    r"^no|wait|actually|sorry|i meant?|instead|rather|make (?:it|that)|change|oops|correction"
 )
 _ALSO = cue(r"also|another|as well|too|second one")
 _POINTS_BACK = cue(r"it|its|that|this|them|those|s?he'?s?|her|his|him|they'?re|they|their|same")
-_DECIDES = cue(
-    r"decid\w+|decision|(?:go|going|gonna go|went|stick\w*) (?:with|for)|settled|chose|opted"
-    r"|(?:changed?|changing) (?:my|our) minds?|after all|let'?s do|instead|ruled out"
-)
-_ENDS = cue(
-    r"done|sorted|finished|cancell?ed|called off|is off|paid|sent|booked|submitted|handed|posted"
-    r"|renewed|returned|picked up|dropped off|no longer|any ?more|fell through|moved|pushed|spent"
-)
+_CUES = {
+    **_FAMILIES,
+    "commands": _COMMANDS,
+    "orders": _ORDERS,
+    "owed": OWED,
+    "birthday": BIRTHDAY,
+    "deadline": DEADLINE,
+    "appointment": APPOINTMENT,
+    "self": cue(rf"{I}|me"),
+    "mine": cue(MY),
+    "decides": cue(r"decid\w+|decision|(?:go|going|went|stick\w*) (?:with|for)|settled|chose"),
+    "ends": cue(r"done|sorted|finished|cancell?ed|called off|paid|sent|booked|finally|any ?more"),
+    "number": re.compile(r"\d"),
+}
+_SIGNS = {f"<{name}>" for name in {*_CUES, "claim", "commitment"} - {"self", "mine", "number"}}
 _SENTENCES = re.compile(r"(?<=[.!?])\s+|\n+")
 Kind = Literal["asks", "answers", "tells", "none"]
 
@@ -121,100 +124,92 @@ def gate(
         return Gate()
     offer = _offer(hers, now)
     agrees = answers.takes_up(own) and (asked or bool(offer))
-    if not is_english(own):
+    if not is_english(own, NEEDED.knows):
         kind: Kind = "answers" if asked or offer else "asks"
         return Gate(kind, frozenset(_FAMILIES), True, agrees=agrees, points_back=True)
     sentences = [s.strip() for s in _SENTENCES.split(own) if s.strip()]
-    told = [s for s in sentences if not (_QUESTION.match(s) or _FOR_WORDS.match(s))]
-    said = "\n".join(told)
-    timed = any(not when.past for when in dates(said, now))
+    said = "\n".join(s for s in sentences if not _QUESTION.match(s))
+    timed = bool(_coming(own if _SETTLES.search(offer) else said, now))
+    families, commands = _families(own), bool(_COMMANDS.search(said))
     corrects = bool(_CORRECTS.search(said)) and (changed or bool(offer))
-    families = _families(said)
-    commands = bool(_COMMANDS.search(said))
-    if (asked or offer) and (agrees or (told and _answers(said, offer, timed, asked))):
+    pointing = bool(_POINTS_BACK.search(own))
+    wanted = asked or _SETTLES.search(offer)
+    if (asked or offer) and (agrees or timed or commands or (wanted and _says_more(said))):
         kind, families = "answers", families | _families(offer)
     elif is_small_talk(own):
         kind = "none"
-    elif _asks(said, families, timed, titles) or (corrects and changed):
+    elif changed and ((corrects and _says_more(said)) or (pointing and _ORDERS.search(said))):
         kind = "asks"
     else:
-        kind = "tells" if _tells(own, said, timed, now, embed, titles) else "none"
-    if kind in ("asks", "answers") and (timed or dates(offer, now)):
+        kind = _judged(own, sentences, now, embed)
+        if kind != "asks" and said and any(share_in(title, said) for title in titles()):
+            kind = "asks" if _ORDERS.search(said) else "tells"
+        elif kind == "none" and changed and pointing and _says_more(said):
+            kind = "tells"
+    if kind in ("asks", "answers") and (timed or _coming(offer, now)):
         families |= {"reminders"}
-    pointing = bool(_POINTS_BACK.search(own))
-    adds = bool(_ALSO.search(own))
-    return Gate(kind, families, False, commands, corrects, agrees, adds, pointing)
+    return Gate(
+        kind, families, False, commands, corrects, agrees, bool(_ALSO.search(own)), pointing
+    )
+
+
+def features(text: str, now: datetime) -> list[str]:
+    coming = _coming(text, now)
+    marks = {name: pattern.search(text) for name, pattern in _CUES.items()}
+    signs = {name for name, found in marks.items() if found}
+    signs |= {"question"} if _QUESTION.match(text) else set()
+    signs |= {"dated" if when.date != now.date() else "today" for when in coming}
+    signs |= {"time" for when in coming if when.time} | {"repeats" for w in coming if w.rrule}
+    signs |= {f"{sign}, timed" for sign in signs & {*_CUES, "question"} if coming}
+    signs |= {"claim"} if claims(text, now.date(), None) else set()
+    found = notice(text, now, None).commitments
+    signs |= {"request" if each.explicit else "commitment" for each in found}
+    words = re.findall(r"\w+", text.lower().replace("'", ""))
+    pairs = [" ".join(pair) for pair in pairwise(["^", *words])]
+    return [*(f"<{sign}>" for sign in signs), *words, *pairs]
+
+
+def _judged(own: str, sentences: Sequence[str], now: datetime, embed: Embed | None) -> Kind:
+    """The whole, and each sentence of a long message, in which something may be buried."""
+    texts = [own, *(sentences[:MOST_JUDGED] if len(own) > 120 and len(sentences) > 1 else ())]
+    vectors = list(embed(texts)) if embed else [None] * len(texts)
+    read = [(features(text, now), vector) for text, vector in zip(texts, vectors, strict=True)]
+    passed = [
+        (named, vector)
+        for named, vector in read
+        if NEEDED.odds(named, vector) > (WITH_SIGN if _SIGNS.intersection(named) else WITHOUT)
+    ]
+    if "<request>" in read[0][0]:
+        return "asks"
+    told = "\n".join(s for s in sentences if not _QUESTION.match(s))
+    if passed:
+        may_ask = told or _families(own)
+        return "asks" if may_ask and any(ASKED.odds(*each) > 0 for each in passed) else "tells"
+    # However it is worded, something owed or a day to come may be a commitment.
+    ahead = any(when.time or when.date != now.date() for when in _coming(told, now))
+    return "tells" if ahead or OWED.search(told) else "none"
+
+
+def _coming(text: str, now: datetime) -> list[When]:
+    return [when for when in dates(text, now) if not when.past] if text else []
 
 
 def _families(text: str) -> frozenset[str]:
     return frozenset(name for name, words in _FAMILIES.items() if words.search(text))
 
 
+def _says_more(said: str) -> bool:
+    return bool(said) and not is_small_talk(said) and not cue(r"thanks?|that'?s all").search(said)
+
+
 def _offer(hers: str, now: datetime) -> str:
     """The end of her reply, if it offers or asks about something that she could do."""
     end = hers[-400:]
-    if "?" not in end and "？" not in end and not _OFFERS.search(end):
-        return ""
-    timed = _OFFERS.search(end) and any(when.time for when in dates(end, now))
-    return end if _families(end) or timed or _SETTLES.search(end) or not is_english(end) else ""
-
-
-def _answers(said: str, offer: str, timed: bool, asked: bool) -> bool:
-    if timed or _COMMANDS.search(said):
-        return True
-    return not is_small_talk(said) and (asked or bool(_SETTLES.search(offer)))
-
-
-def _asks(
-    said: str, families: frozenset[str], timed: bool, titles: Callable[[], Sequence[str]]
-) -> bool:
-    orders = bool(_ORDERS.search(said))
-    if families and (orders or _requests(said)):
-        return True
-    if orders and _POINTS_BACK.search(said):
-        return True
-    if (orders or _COMMANDS.search(said)) and _touches(said, titles):
-        return True
-    return timed and (orders or bool(re.match(rf"{_TO_HER}{_ADDS.pattern}", said, re.I)))
-
-
-def _requests(said: str) -> bool:
-    """As opposed to mentioning a meeting or a project."""
-    return bool(_REQUESTS.search(said))
-
-
-_REQUESTS = cue(
-    r"remind(?!s|ed (?:me|us) of)\w*|remainder|alarms?|timers?|wake (?:me|us|up)|woken|nudge"
-    r"|notif\w+"
-    r"|(?:ping|poke|nag|bug|buzz|alert|chase|book) me|calend[ae]r|diary|snooze|pencil|jot|please"
-    r"|pls"
-    r"|(?:can|could|would|will) you|let me|let'?s|(?:don'?t|do not) forget|to self|mental note|new"
-    r"|(?:like|want|need) to (?:book|make|schedule|set|add|start)|set (?:\w+ )?up|ledgers?|mode"
-    r"|(?:^|(?<=, )|(?<=^\w{4} ))(?:(?:re)?schedule|book|set|make|create|add|put|start|note|save"
-    r"|keep|write"
-    r"|log|remember|to.?do|track|reserve)|(?:save|keep|store) (?:th\w+|it)|down"
-)
-
-
-def _tells(
-    own: str,
-    said: str,
-    timed: bool,
-    now: datetime,
-    embed: Embed | None,
-    titles: Callable[[], Sequence[str]],
-) -> bool:
-    if any(sign.search(said) for sign in (OWED, BIRTHDAY, _DECIDES, _ENDS)) or _families(said):
-        return True
-    # An occasion may lie inside a question: "what should I wear to my interview on Friday?"
-    occasion = APPOINTMENT.search(own) or DEADLINE.search(own)
-    coming = [when for when in dates(own, now) if not when.past]
-    if coming and occasion and (timed or cue(r"my|our").search(own)):
-        return True
-    if timed and any(when.time or when.date != now.date() for when in coming):
-        return True
-    return may_tell(own, embed) or _touches(said, titles)
-
-
-def _touches(said: str, titles: Callable[[], Sequence[str]]) -> bool:
-    return bool(said) and any(share_in(title, said) for title in titles())
+    asks = "?" in end or "？" in end
+    if (asks or _OFFERS.search(end)) and _families(end):
+        return end
+    if asks and (_SETTLES.search(end) or not is_english(end, NEEDED.knows)):
+        return end
+    timed = _coming(end, now)
+    named = _OFFERS.search(end) or _families(end)
+    return end if timed and (asks or named) else ""

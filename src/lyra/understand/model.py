@@ -27,6 +27,7 @@ ANSWER_TOKENS = 500
 LATEST_TOKENS, EARLIER_CHARS = 2000, 320
 STEP = 4  # the talk that is shown starts at a multiple of this, so a backend can reuse its cache
 KINDS = ("request", "upcoming", "lasting", "question", "past", "off", "others", "unreal", "chat")
+NOT_THEIRS = ("off", "others", "unreal")  # its other verdicts are too often a miss to be a veto
 _FIELDS: Mapping[str, Sequence[str]] = {
     "todo": ("what", "when"),
     **dict.fromkeys(("fact", "note", "project", "ledger", "mode", "task", "decision"), ("what",)),
@@ -58,13 +59,23 @@ class Answer(BaseModel):
 
 @dataclass(frozen=True)
 class View:
-    """What one backend is shown. Only this can justify what it suggests."""
+    """What one backend may be shown. Only this can justify what it suggests."""
 
     heard: Heard
     gate: Gate
     earlier: Sequence[Earlier]
     things: Sequence[Thing]
     checks: Mapping[tuple[str, str | None], Check]
+
+    @property
+    def shown(self) -> list[Earlier]:
+        """Each message costs a small model seconds. Code checks against all of them."""
+        gate, end = self.gate, self.earlier[-1].position + 1 if self.earlier else 0
+        if gate.kind == "answers" or gate.corrects:
+            first = (end - STEP) // STEP * STEP
+        else:
+            first = end - (4 if gate.points_back else 2)
+        return [said for said in self.earlier if said.position >= first]
 
     def for_backend(self, limits: Limits) -> "View":
         if limits.local:
@@ -89,14 +100,11 @@ def look(run: Run, gate: Gate, features: Sequence[Feature]) -> View:
     related = sorted(filter(scores.__getitem__, every), key=lambda thing: -scores[thing])
     if gate.foreign:  # it shares no words with what was said in English
         related += [thing for thing in every if thing.kind == "fact" and not scores[thing]]
-    if not (gate.commands or gate.foreign):
-        related = [thing for thing in related if thing.kind != "old fact"]
-    shown = 10 if gate.kind == "answers" or gate.corrects else 4 if gate.points_back else 2
-    first = (heard.earlier[-1].position + 1 - shown) if heard.earlier else 0
-    first -= first % STEP if shown > STEP else 0
-    earlier = [said for said in heard.earlier if said.position >= first]
+    elif not gate.commands:  # facts would only distract, unless the message may contradict them
+        rivals = [t for t in related if t.kind == "fact" and scores[t] >= 0.5 and not gate.urgent]
+        related = [t for t in related if "fact" not in t.kind or t in rivals]
     checks = {key: check for feature in features for key, check in feature.checks.items()}
-    return View(heard, gate, earlier, related[:MOST_THINGS], checks)
+    return View(heard, gate, heard.earlier, related[:MOST_THINGS], checks)
 
 
 def prompt(view: View, limits: Limits) -> Prompt:
@@ -106,8 +114,9 @@ def prompt(view: View, limits: Limits) -> Prompt:
         for n, t in enumerate(view.things, 1)
     ]
     latest = shorten(_flat(heard.text), min(LATEST_TOKENS, limits.context // 4))
-    lines = [*(["Open:", *listed] if listed else []), *map(_line, view.earlier), f"User: {latest}"]
-    private = heard.local_only or any(said.local_only for said in view.earlier)
+    # What changes from call to call comes after the talk, which a backend may have cached.
+    lines = [*map(_line, view.shown), *(["Open:", *listed] if listed else []), f"User: {latest}"]
+    private = heard.local_only or any(said.local_only for said in view.shown)
     private |= any(thing.local_only for thing in view.things)
     asked = Message("user", defused("\n".join(lines)), local_only=private)
     room = limits.context - ANSWER_TOKENS - count_tokens(asked.content)
@@ -142,10 +151,13 @@ def check(
     language = locales.known(answer.language) if gate.foreign else "en"
     talk = _talk(view, view.earlier, language)
     public = _talk(view, [said for said in view.earlier if not said.local_only], language)
-    asked = gate.urgent and (not gate.foreign or answer.kind == "request" or gate.kind == "answers")
+    asked = gate.kind == "answers" or (gate.kind == "asks" and answer.kind == "request")
     offered = _offered(view)
     proposals, titles, refused = list[Proposal](), list[str](), list[str]()
-    for item in _distinct(answer.actions[:MOST_ACTIONS]):
+    items = _distinct(answer.actions[:MOST_ACTIONS])
+    if gate.kind == "answers":  # of several for one thing, the one that fits the answer best
+        items.sort(key=lambda item: -share_in(item.when, "\n".join([talk.latest, *talk.hers[:1]])))
+    for item in items:
         about_facts = item.do in _ABOUT_FACTS
         if (only and item.do not in only) or (
             not about_facts and share_in(item.what, taken) >= 0.5
@@ -169,7 +181,7 @@ def check(
                 found = view.checks[item.do, thing.kind if thing else None](run, given)
             except (InvalidInput, NotFound, IndexError):  # its target went while the model thought
                 found = None
-        if not found:
+        if not found or (found.single and any(each.single for each in proposals)):
             refused.append(item.do)
             continue
         words = f"{item.what} {item.when}"
@@ -216,9 +228,9 @@ def _schema(view: View) -> dict[str, Any]:
         for verb, targets in _offered(view).items()
     ]
     actions = {"type": "array", "items": {"anyOf": forms}}
-    return _object(
-        ({"language": text} if foreign else {}) | {"is": {"enum": [*KINDS]}, "actions": actions}
-    )
+    # A few words of its own help a small model to judge a remark, for which nobody waits.
+    first = {"language": text} if foreign else {} if view.gate.urgent else {"sense": text}
+    return _object(first | {"is": {"enum": [*KINDS]}, "actions": actions})
 
 
 def _object(fields: Mapping[str, Any]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from lyra.agenda.projects.shapes import Decision, Project, Task
 from lyra.errors import NotFound
 from lyra.language.talk.projects import trimmed
 from lyra.language.text.terms import fold, terms
-from lyra.store import schema
+from lyra.store import Store, schema
 from lyra.store.accounts import Account
 from lyra.store.locality import LOCAL_PROJECT, said_locally
 from lyra.store.schema import messages, project_messages, project_sessions, projects
@@ -94,8 +94,14 @@ def talk_of(account: Account, project_id: str) -> Select[str]:
     )
 
 
-def still_there(db: Connection, message_ids: Sequence[str]) -> Sequence[str]:
-    return db.scalars(select(messages.c.id).where(messages.c.id.in_(message_ids))).all()
+def mentions(
+    store: Store, db: Connection, account: Account, name: str, since: float
+) -> list[tuple[str, str, str]]:
+    """The id, session and text of the user's messages that have the word."""
+    ids = store.engine.match(db, account.id, dict.fromkeys(terms(name), 1.0), 200)
+    i = schema.items.c
+    theirs = (i.id.in_(ids), i.kind == "message", i.role == "user", i.at > since, i.slice == 0)
+    return [(*row,) for row in db.execute(select(i.ref, i.session_id, i.text).where(*theirs))]
 
 
 def passages_of(project_id: str) -> Select[str]:

@@ -88,7 +88,7 @@ def start_project(
     *,
     aliases: Sequence[str] = (),
     local_only: bool = False,
-    talk: Sequence[str] = (),
+    with_talk: bool = False,
 ) -> Result[Project]:
     """Start a project, to hold decisions, tasks and notes."""
     taken = queries.find(run.db, run.account, name)
@@ -97,7 +97,9 @@ def start_project(
     said_locally = bool(run.caller.message and run.heard.local_only)
     private = local_only or run.caller.local_only or said_locally
     made, receipt = run.use(Projects).start(run.by, name, aliases, local_only=private)
-    run.use(Projects).link(run.db, run.account, made, queries.still_there(run.db, talk))
+    if with_talk:
+        said = queries.mentions(run.services.store, run.db, run.account, name, 0)
+        run.use(Projects).link(run.db, run.account, made, [id_ for id_, _, _ in said])
     return Result(made, Saying(receipt.text), receipt, _shown(made))
 
 

@@ -19,9 +19,9 @@ from lyra.language.claims import relation_named
 from lyra.language.closing import names_it
 from lyra.language.talk.projects import decided, names_of_work
 from lyra.language.text.terms import terms
-from lyra.store import Store, preferences
+from lyra.store import preferences
 from lyra.store.accounts import Account
-from lyra.store.schema import items, relations
+from lyra.store.schema import relations
 
 _OFFERED = "projects offered"
 LATELY = timedelta(days=60)
@@ -89,16 +89,6 @@ def _background(run: Run, project: Project) -> Outcome:
     )
 
 
-def _mentions(
-    store: Store, db: Connection, account: Account, name: str, since: float
-) -> list[tuple[str, str, str]]:
-    """The id, session and text of the user's messages that have the word."""
-    ids = store.engine.match(db, account.id, dict.fromkeys(terms(name), 1.0), 200)
-    i = items.c
-    theirs = (i.id.in_(ids), i.kind == "message", i.role == "user", i.at > since, i.slice == 0)
-    return [(*row,) for row in db.execute(select(i.ref, i.session_id, i.text).where(*theirs))]
-
-
 def _offer(run: Run) -> Outcome | None:
     """Once, to make a project of a name that keeps coming up."""
     store, db, account, heard = run.services.store, run.db, run.account, run.heard
@@ -114,14 +104,13 @@ def _offer(run: Run) -> Outcome | None:
             continue
         if any(task.issuperset(terms(name)) for task in tasks):
             continue  # it is part of one already
-        said = _mentions(store, db, account, name, (heard.at - LATELY).timestamp())
+        said = queries.mentions(store, db, account, name, (heard.at - LATELY).timestamp())
         about_work = sum(bool(names_of_work(text)) for _, _, text in said)
         chats = len({session for _, session, _ in said})
         if about_work >= 2 and len(said) >= (3 if chats > 1 else 5):
             preferences.put(db, account, _OFFERED, [*offered, mark])
-            talk = [message_id for message_id, _, _ in _mentions(store, db, account, name, 0)]
             asked = Saying(f'"{name}" keeps coming up. Shall I make it a project?')
-            start_it = [actions.start_project(name, talk=talk)]
+            start_it = [actions.start_project(name, with_talk=True)]
             return asking(heard, Question(asked, start_it, "All right. I won't ask again."))
     return None
 

@@ -11,17 +11,26 @@ from lyra.agenda.saying import Saying
 from lyra.features.reminders import actions, rules
 from lyra.language.closing import standing
 from lyra.language.closing.judge import closes, last_mentions
-from lyra.language.commitments import Commitment
+from lyra.language.commitments import Commitment, Kind
 from lyra.language.commitments.judging import kind_of
-from lyra.language.commitments.signs import APPOINTMENT
+from lyra.language.commitments.signs import APPOINTMENT, OWED
 from lyra.language.commitments.titles import shortened
 from lyra.language.commitments.vetoes import ruled_out
+from lyra.language.cues import cue
 from lyra.language.dates import When, checking, dates
 from lyra.language.grounding import Talk, Title, share_in
 from lyra.language.text.terms import terms
 
 STILL_SETTLING = 6  # messages of the user's
 JUST_NUDGED = timedelta(minutes=30)
+_REMINDING = cue(r"remind\w*|nudge|ping|to.?do|forget|remember|note to self|mental note|list")
+# A title of only these words says that something is to be set, and not yet what.
+_UNNAMED = frozenset(
+    terms(
+        "add book booking make set schedule create put new want like need go get find visit see "
+        "appointment event calendar reminder remind reservation slot time date one please"
+    )
+)
 
 
 def things(run: Run) -> list[Thing]:
@@ -30,6 +39,7 @@ def things(run: Run) -> list[Thing]:
     return [
         Thing("todo", r.id, r.text, wording.when(r, run.now), r.local_only, r in near)
         for r in reversed(every)
+        if _subject(r.text) or r not in near  # a model would copy it, where it should name it
     ]
 
 
@@ -38,54 +48,45 @@ def says_it_is_over(given: Suggestion, title: str) -> bool:
     mention = last_mentions(given.talk.latest, [title]).get(0)
     if given.talk.language != "en" or not mention:
         return given.asked
-    return not standing.barred(mention) or (given.asked and not mention.asks)
+    return not standing.barred(mention) or (given.commands and not mention.asks)
 
 
 def _set(run: Run, given: Suggestion) -> Proposal | None:
     talk = given.talk
-    when = checking.resolved(given.when, talk.texts, talk.language, run.now)
-    timed_now = bool(when) and (talk.language != "en" or _is_new(given, when))
+    when, timed_now = _when(run, given)
     title = talk.title(given.what)
-    if not title and given.asked and (timed_now or talk.language != "en"):
+    if not title and given.asked and (talk.language != "en" or (timed_now and not talk.hers)):
         # It was translated or made up, so the user's own words serve.
         title = Title(shortened(" ".join(talk.latest.split())), talk.latest.strip(), True)
     if not title or not (title.is_new or timed_now or talk.agrees):
         return None
-    if not when and talk.language == "en" and title.is_new:
-        when = _only_date(title.quote, run)
     text = _undated(title.text, run) if when and talk.language == "en" else title.text
-    kind = kind_of(f"{text} {title.quote}", bool(when and when.time)) if when else "task"
-    if talk.language != "en" or (
-        given.asked and not APPOINTMENT.search(text) and kind != "birthday"
-    ):
-        kind = "task" if given.asked or not (when and when.time) else "appointment"
-    said = Commitment(text, title.quote, kind, given.asked, when)
-    if not given.asked and (when is checking.UNCLEAR or _is_ruled_out(talk, said, run)):
-        return None
+    said = Commitment(text, title.quote, _kind(given, text, title.quote, when), given.asked, when)
     every = book.still_open(run.db, run.account)
     old = _settling(run, given, said, every)
-    if not rules.is_wanted(run, said) or _made_already(run, said, every):
+    if not (old or _is_meant(given, said)) or not rules.is_wanted(run, said):
         return None
-    if old and not _adds_to(run, said, old):
+    if _made_already(run, said, every) or (old and not _adds_to(run, said, old)):
         return None
-    if old and (share_in(text, old.text) == 1 or not talk.title(given.what)):
+    if old and _subject(text) <= _subject(old.text):
         said = replace(said, text=old.text)
+    call = rules.setting(said, old.id if old else None)
     return Proposal(
-        rules.setting(said, old.id if old else None), title.quote if title.is_new else ""
+        call, title.quote if title.is_new else "", single=bool(talk.hers and not given.adds)
     )
 
 
 def _move(run: Run, given: Suggestion) -> Proposal | None:
     old, talk = book.get(run.db, run.account, given.id), given.talk
-    when = checking.resolved(given.when, talk.texts, talk.language, run.now)
+    when, timed_now = _when(run, given)
     if not when or when is checking.UNCLEAR:
         asked = Saying.of(f"{old.text}: {wording.asking_when(talk.language)}", old)
-        return Proposal(Question(asked, about={"when_of": old.id})) if given.asked else None
-    if not (talk.agrees or talk.language != "en" or _is_new(given, when)):
+        wanted = given.commands or talk.language != "en"
+        return Proposal(Question(asked, about={"when_of": old.id})) if wanted else None
+    if not (talk.agrees or timed_now) or not _adds_to(run, Commitment("", "", when=when), old):
         return None
-    if not _adds_to(run, Commitment("", "", when=when), old):
-        return None
-    return Proposal(actions.move_reminder(old.id, read=when), talk.source_of(given.when))
+    call = actions.move_reminder(old.id, read=when)
+    return Proposal(call, talk.source_of(given.when), single=bool(talk.hers and not given.adds))
 
 
 def _closing(status: str) -> Check:
@@ -95,8 +96,11 @@ def _closing(status: str) -> Check:
             return None
         if not says_it_is_over(given, old.text):
             return None
-        plain = given.commands or talk.language != "en"
-        if plain or closes(talk.latest, [old.text], run.services.embed()):
+        if given.commands or talk.language != "en":
+            return Proposal(rules.closing(old, status), talk.source_of(old.text))
+        if old in _of_this_chat(run, [old]) and old.timed and status == "done":
+            return None  # what is done is setting it: "thanks for booking that"
+        if closes(talk.latest, [old.text], run.services.embed()):
             return Proposal(rules.closing(old, status), talk.source_of(old.text))
         return Proposal(rules.ask_to_close([old], status))
 
@@ -110,32 +114,91 @@ def _rename(run: Run, given: Suggestion) -> Proposal | None:
     return Proposal(actions.rename_reminder(given.id, title.text), title.quote)
 
 
+def _when(run: Run, given: Suggestion) -> tuple[When | None, bool]:
+    """And whether the latest message gives some of it."""
+    talk = given.talk
+    when = checking.resolved(given.when, talk.texts, talk.language, run.now)
+    if talk.language != "en":
+        return when, bool(when)
+    own = checking.only_one(talk.latest, run.now)
+    hers = checking.only_one(talk.hers[0], run.now) if talk.hers else None
+    # In an answer, what the user says now amends what she proposed, whatever the model copied.
+    if talk.hers and own:
+        return checking.completed(own, hers if talk.agrees or given.corrects else None, when), True
+    if talk.agrees and hers and not dates(talk.latest, run.now):
+        return checking.completed(hers, when), False
+    if own and (not when or when is checking.UNCLEAR) and own.text in talk.source_of(given.what):
+        return own, True
+    if when is checking.UNCLEAR and not dates(given.when, run.now):
+        return (when if given.asked and not talk.hers else None), False
+    return when, bool(when and when.spans) or checking.mentions(given.when, talk.latest)
+
+
+def _kind(given: Suggestion, text: str, quote: str, when: When | None) -> Kind:
+    if not when:
+        return "task"
+    if given.talk.language != "en":
+        return "appointment" if when.time and not given.asked else "task"
+    kind = kind_of(f"{text} {quote}", bool(when.time))
+    return (
+        "task" if given.asked and kind == "appointment" and not APPOINTMENT.search(text) else kind
+    )
+
+
+def _is_meant(given: Suggestion, said: Commitment) -> bool:
+    """For a new one. Not every order is an errand, and the rules' vetoes hold for the model too."""
+    talk, when = given.talk, said.when
+    if talk.language != "en":
+        return given.asked or bool(when and not when.problem and not when.past)
+    if given.asked:
+        offer = talk.hers[0] if talk.agrees and talk.hers else ""
+        return bool(when or (_subject(said.text) and _REMINDING.search(f"{talk.latest} {offer}")))
+    if (when.problem or when.past) if when else not OWED.search(talk.latest):
+        return False
+    words = said.quote.replace(when.text, "THEDAY") if when and when.text else said.quote
+    return not ruled_out(words, talk.latest.partition(said.quote)[2])
+
+
 def _of_this_chat(run: Run, every: list[Reminder]) -> list[Reminder]:
     """The latest changed first."""
     changed = run.lately_changed(STILL_SETTLING)[1:]
     return [reminder for ids in changed for reminder in every if reminder.id in ids]
 
 
+def _subject(title: str) -> set[str]:
+    return set(terms(title)) - _UNNAMED
+
+
 def _settling(
     run: Run, given: Suggestion, said: Commitment, every: list[Reminder]
 ) -> Reminder | None:
-    """One thing that is agreed over several messages ends as one reminder."""
-    if not (given.talk.hers or given.corrects):
+    """A thing that is agreed over several messages ends as one reminder. In doubt it is another."""
+    talk, new = given.talk, _subject(said.text)
+    if given.adds or not (talk.hers or given.corrects or not new):
         return None
     own = {receipt.ref for receipt in run.receipts()}
     for old in (r for r in _of_this_chat(run, every) if r.id not in own):
-        shared = set(terms(old.text)) & set(terms(said.text))
-        due, when = old.due_in(run.now.tzinfo), said.when
-        at_once = due and when and old.timed and (when.date, when.time) == (due.date(), due.time())
-        # "Also" asks for another, whatever words the two share.
-        if (shared or at_once) and not given.adds:
+        its, due, when = _subject(old.text), old.due_in(run.now.tzinfo), said.when
+        if not (its and new):
+            return old if talk.hers or given.corrects else None
+        if due and when and old.timed and (when.date, when.time) == (due.date(), due.time()):
+            return old
+        if _brings_up(talk, new - its) and not (given.corrects and given.commands):
+            continue
+        if its & new or (talk.hers and share_in(" ".join(its), talk.hers[0]) >= 0.5):
             return old
     return None
 
 
+def _brings_up(talk: Talk, subject: set[str]) -> bool:
+    """Whether the latest message is the first to speak of it."""
+    before = set(terms("\n".join([*talk.earlier, *talk.hers])))
+    return bool(subject & set(terms(talk.latest)) - before)
+
+
 def _adds_to(run: Run, said: Commitment, old: Reminder) -> bool:
     due, when = old.due_in(run.now.tzinfo), said.when
-    if said.text and share_in(said.text, old.text) < 1:
+    if _subject(said.text) - _subject(old.text):
         return True
     if not (when and due):
         return bool(when)
@@ -147,36 +210,10 @@ def _adds_to(run: Run, said: Commitment, old: Reminder) -> bool:
 def _made_already(run: Run, said: Commitment, every: list[Reminder]) -> bool:
     """The rules may have acted on this message before the model read it."""
     own, when = {receipt.ref for receipt in run.receipts()}, said.when
-    for old in (reminder for reminder in every if reminder.id in own):
-        due = old.due_in(run.now.tzinfo)
-        if share_in(said.text, f"{old.text} {old.quote}") >= 0.5:
-            return True
-        if due and when and when.date == due.date() and when.time in (None, due.time()):
-            return True
-    return False
-
-
-def _is_new(given: Suggestion, when: When | None) -> bool:
-    """Whether the latest message gives some of the time."""
-    return bool(when and when.spans) or checking.mentions(given.when, given.talk.latest)
-
-
-def _is_ruled_out(talk: Talk, said: Commitment, run: Run) -> bool:
-    """For a passing remark: the rules' vetoes hold for the model too."""
-    if talk.language != "en":
-        return False
-    if said.when and said.when.past:
-        return True
-    after = talk.latest.partition(said.quote)[2]
-    words = (
-        said.quote.replace(said.when.text, "THEDAY") if said.when and said.when.text else said.quote
+    dues = [old.due_in(run.now.tzinfo) for old in every if old.id in own]
+    return any(
+        due and when and when.date == due.date() and when.time in (None, due.time()) for due in dues
     )
-    return ruled_out(words, after)
-
-
-def _only_date(quote: str, run: Run) -> When | None:
-    found = [when for when in dates(quote, run.now) if not when.past]
-    return found[0] if len(found) == 1 else None
 
 
 def _undated(title: str, run: Run) -> str:

@@ -66,7 +66,11 @@ def remarks(run: Run) -> list[Proposal]:
         spared.update(old.id for old in [duplicates.twin(run, each)] if old)
         leaning = leans(each.text)
         whole = each.explicit and bool(each.when or each.topic) and not leaning
-        found.append(Proposal(setting(each), each.quote, sure=whole, leans=leaning))
+        found.append(
+            Proposal(
+                setting(each), each.quote, sure=whole, leans=leaning, passing=not each.explicit
+            )
+        )
     if ahead := agenda_talk.warning(heard.text, heard.at):
         found.append(Proposal(actions.warn_ahead(ahead=ahead), sure=True))
 

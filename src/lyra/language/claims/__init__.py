@@ -6,7 +6,6 @@ from lyra.language.claims.reading import (
     in_earnest,
     may_hold_facts,
     may_last,
-    may_tell,
 )
 from lyra.language.claims.roles import relation_named
 from lyra.language.claims.settling import settle
@@ -22,7 +21,6 @@ __all__ = [
     "in_earnest",
     "may_hold_facts",
     "may_last",
-    "may_tell",
     "relation_named",
     "settle",
 ]

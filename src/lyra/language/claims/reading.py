@@ -23,7 +23,7 @@ LONGEST_MESSAGE = 6_000  # characters read; longer ones are mostly pasted
 LONGEST_REMARK = 400
 MOST_REMARKS = 24
 BRIEF = 160
-UNLIKELY, POSSIBLE = -2.0, -1.0  # logarithms of the odds that a remark lasts
+UNLIKELY = -2.0  # the logarithm of the odds that a remark lasts
 _ROLE = cue(rf"{ROLE}(?:'?s)?")
 _TO_KEEP = re.compile(r"\W*(?:please |pls )?(?:remember|keep in mind)(?: that|:|,| my| i\b)", re.I)
 _PERSONAL = cue(rf"{I}|{MY}|me|mine")
@@ -100,12 +100,6 @@ def may_hold_facts(text: str) -> bool:
     return any(len(r.words.split()) > 2 or not r.words.isascii() for r in said) or any(
         _PERSONAL.search(r.words) for r in said
     )
-
-
-def may_tell(text: str, embed: Embed | None) -> bool:
-    """Whether a message may hold a lasting fact, by a lower bar than `claims` has."""
-    said = remarks(text[:LONGEST_MESSAGE])[:MOST_REMARKS]
-    return any(remark.over or _odds(remark, embed) > POSSIBLE for remark in said)
 
 
 def may_last(text: str, embed: Embed | None) -> bool:

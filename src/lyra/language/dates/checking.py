@@ -50,21 +50,35 @@ def mentions(words: str, message: str) -> bool:
     return bool(_parts(Plain(words).text) & _parts(Plain(message).text))
 
 
+def only_one(text: str, now: datetime) -> When | None:
+    """The one occasion to come that a text names. Its day and its time may stand apart."""
+    found = [when for when in dates(text, now) if not when.past and not when.problem]
+    days = {(when.date, when.rrule): when for when in found if when.dated}
+    hours = {when.time: when for when in found if when.time}
+    if not found or len(days) > 1 or len(hours) > 1:
+        return None
+    whole = completed(*days.values(), *hours.values(), *found)
+    return replace(whole, spans=tuple(span for when in found for span in when.spans))
+
+
+def completed(when: When, *others: When | None) -> When:
+    """With the day or the time that it lacks, from the first of the others that has it."""
+    for other in (each for each in others if each and not each.problem):
+        if other.dated and not when.dated and not when.text.lower().startswith("in "):
+            when = replace(when, date=other.date, dated=True, rrule=other.rrule)
+        if other.time and not when.time:
+            when = replace(when, time=other.time)
+    return when
+
+
 def _read(text: str, now: datetime) -> When | None:
     """None unless it is one occasion, with no day or number left over."""
     for attempt in (text, f"at {text}", f"on {text}", f"in {text}"):
         found = dates(attempt, now)
-        if len(found) == 2 and found[0].dated != found[1].dated:
-            day, hour = sorted(found, key=lambda when: not when.dated)
-            spans = (*day.spans, *hour.spans)
-            found = [replace(day, time=hour.time, spans=spans)] if not day.time else found
-        if len(found) == 1:
-            spans = found[0].spans
-            rest = "".join(
-                c for i, c in enumerate(attempt) if not any(a <= i < b for a, b in spans)
-            )
-            if not _parts(rest):
-                return replace(found[0], spans=())
+        if when := found[0] if len(found) == 1 else only_one(attempt, now):
+            inside = {i for start, end in when.spans for i in range(start, end)}
+            if not _parts("".join(c for i, c in enumerate(attempt) if i not in inside)):
+                return replace(when, spans=())
     return None
 
 
@@ -127,6 +141,9 @@ def _numbers(plain: str) -> set[int]:
 
 def _corrected(text: str, original: str, language: str) -> str:
     """Small models mistranslate weekdays and halves of the day. The user's own word stands."""
+    text = re.sub(
+        r"\b(\d\d?)(?:[:.](\d\d))? ?(?:uhr|uur|h)\b", lambda m: f"{m[1]}:{m[2] or '00'}", text
+    )
     days, given = locales.weekdays_in(original, language), re.findall(rf"\b{WEEKDAY}", text)
     one_time = len(re.findall(r"\d+(?:[:.]\d+)?", re.sub(r"(?<=\d) (?=\d)", "", original))) < 2
     if len(days) == 1 == len(given):

@@ -160,7 +160,8 @@ def noon_or_midnight(m: Match, scene: Scene) -> Piece | None:
 
 
 @rule(
-    rf"(?P<hour>\d\d?)(?:[. ]?(?P<minute>[0-5][05])|\.(?P<odd>\d\d))?(?P<mark> ?o'? ?clock)?{_TAIL}"
+    r"(?P<hour>\d\d?)(?:[. ]?(?P<minute>[0-5][05])|\.(?P<odd>\d\d))?"
+    rf"(?P<mark> ?o['\"]? ?clock)?{_TAIL}"
 )
 def bare_hour(m: Match, scene: Scene) -> Piece | None:
     clock = _read(m, scene)
@@ -182,6 +183,7 @@ def bare_hour(m: Match, scene: Scene) -> Piece | None:
     ):
         return Piece(clock=clock, weak=True)
     led = scene.follows(r"at|@|by|until|before|at (?:about|around|like)|alarm for", m.start())
+    led = led or scene.follows(rf"(?:at|for|around|to) {PART}", m.start())  # "at evening 4"
     spelled_one = scene.plain.said(m.span()).lower() == "one" and not scene.follows("at", m.start())
     return Piece(clock=clock, weak=spelled_one or not (led or "ish" in m[0]))
 

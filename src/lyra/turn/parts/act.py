@@ -69,6 +69,7 @@ async def consult(turn: TurnContext, gate: Gate) -> None:
             )
         noticed.later = False
     except LyraError as error:
+        acting.model_works = False
         step.degraded = f"the rules answered, since the model did not ({error})"
     finally:
         settle = partial(late.settle, jobs=acting.jobs, noticed=noticed)
