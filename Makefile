@@ -1,5 +1,6 @@
 # make run [ARGS="--port 8000"]   set up and serve Lyra
 # make test [ARGS="-k recall"]    run the tests
+# make test-slow                  run those that need the 3B model
 # make voice                      add PyTorch, for training her voice
 # make lint, make format          check, or mend, style and types
 # make constraints [ARGS=--upgrade]   pin versions after a change to pyproject.toml
@@ -22,13 +23,16 @@ Install one, or name it with: make run PYTHON=/path/to/python
 # Most tests wait on a server, so more processes than cores still help.
 WORKERS = 3
 
-.PHONY: voice run test lint format constraints
+.PHONY: voice run test test-slow lint format constraints
 
 run: .venv/.product
 	@exec $(BIN)/python -m lyra serve $(ARGS)
 
 test: .venv/.test
 	$(BIN)/python -m pytest --numprocesses $(WORKERS) --dist worksteal $(ARGS)
+
+test-slow: .venv/.test
+	$(BIN)/python -m pytest -m slow $(ARGS)
 
 voice: .venv/.voice
 

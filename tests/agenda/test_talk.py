@@ -1,8 +1,8 @@
 """Reminders in chat."""
 
 import pytest
-from lyra.agenda.reminders.acts import NO_CHANNEL
 
+from lyra.features.reminders.actions import NO_CHANNEL
 from tests.support.agenda import TZ, Chat, go_to, inbox, local, reminders
 from tests.support.calls import get, post, say, user
 

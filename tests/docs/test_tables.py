@@ -3,10 +3,11 @@
 import re
 from fnmatch import fnmatch
 
+from lyra.app.features import FEATURES
+from lyra.identity.modes import FAMILIES
 from lyra.identity.modes.shapes import built_in
 from lyra.identity.mood import NATURES
 from lyra.store import schema
-from lyra.turn.tools import FAMILIES
 from tests.docs.manual import PAGES, ROOT, rows, text_of
 
 
@@ -18,10 +19,16 @@ def test_the_minds_tools():
     described = {
         (*names(family), tool, effect)
         for family, *cells in rows("docs/using/tools.md", "Family")
-        for effect, cell in zip(("reads", "adds", "asks"), cells, strict=True)
+        for effect, cell in zip(("read", "add", "asks"), cells, strict=True)
         for tool in names(cell)
     }
-    assert described == {(f, spec.name, spec.effect) for f in FAMILIES for spec in FAMILIES[f]}
+    assert described == {
+        (feature.name, action.name, action.effect if action.effect in ("read", "add") else "asks")
+        for feature in FEATURES
+        for action in feature.actions
+        if action.tool
+    }
+    assert {family for family, *_ in described} == set(FAMILIES)
 
 
 def test_the_built_in_modes():

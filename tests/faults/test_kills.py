@@ -34,10 +34,9 @@ class Reading:
     """A model that finds in a message a fact which code does not."""
 
     def play(self, wire):
-        said = json.loads(wire._body["messages"][-1]["content"])["message"]
-        quote = said.partition(". ")[2].rstrip(".")
-        facts = [{"text": quote, "quote": quote}] if quote else []
-        Chunks(json.dumps({"facts": facts})).play(wire)
+        said = wire.messages[-1]["content"].rpartition("User: ")[2]
+        fact = said.partition(". ")[2].rstrip(".")
+        Chunks(json.dumps({"actions": [{"do": "fact", "what": fact}] * bool(fact)})).play(wire)
 
 
 class Trial:

@@ -35,7 +35,7 @@ def ended(process):
 @pytest.fixture
 def reader():
     server = ModelServer()
-    server.default = '{"facts": [{"text": "Ferns calm me", "quote": "Ferns calm me"}]}'
+    server.default = '{"actions": [{"do": "fact", "what": "Ferns calm me"}]}'
     yield server
     server.stop()
 

@@ -4,11 +4,11 @@ import asyncio
 import threading
 
 import pytest
-from lyra.turn.listening import Listening
 from sqlalchemy import select
 
 from lyra.memory.facts.reader import Reader
 from lyra.store.schema import unread
+from lyra.turn.acting import Acting
 from tests.support.calls import get, post, say
 from tests.support.programs import wait_until
 
@@ -30,7 +30,7 @@ COMMANDS = [
 
 @pytest.fixture(params=["turn first", "job first"])
 def api(request, make_api, database_url, monkeypatch):
-    hear, catch_up, heard = Listening.hear, Reader.catch_up, threading.Event()
+    hear, catch_up, heard = Acting.begin, Reader.catch_up, threading.Event()
 
     def all_read():
         with api.app.store.read() as db:
@@ -49,7 +49,7 @@ def api(request, make_api, database_url, monkeypatch):
         heard.clear()
         return await catch_up(reader, job)
 
-    monkeypatch.setattr(Listening, "hear", hear_in_its_place)
+    monkeypatch.setattr(Acting, "begin", hear_in_its_place)
     monkeypatch.setattr(Reader, "catch_up", catch_up_in_its_place)
     api = make_api({"LYRA_DATABASE_URL": database_url})
     return api

@@ -1,11 +1,11 @@
 """Facts from chat: how they change, what they rest on, and how recall and prompts show them."""
 
-import json
 from datetime import timedelta
 
 import pytest
 
 from tests.support.calls import get, post, say, user
+from tests.support.mind import do, suggests
 
 
 @pytest.fixture
@@ -194,9 +194,12 @@ GERMAN = "Ich wohne seit Jahren in Bremen, und mein Kater heißt Moritz."
 
 
 def proposed(*found):
-    return json.dumps(
-        {"facts": [dict(zip(("text", "quote", "replaces"), f, strict=False)) for f in found]}
-    )
+    """A fact's text, or its text and the number of the one that it replaces."""
+    facts = [
+        do("fact", what=f) if isinstance(f, str) else do("replace", what=f[0], n=f[1])
+        for f in found
+    ]
+    return suggests(*facts, kind="lasting", language="de")
 
 
 def ingest(api, text):
@@ -206,24 +209,18 @@ def ingest(api, text):
 
 def test_a_model_adds_only_what_it_can_quote(make_api, model):
     api = make_api({"NEOMEM_LLM": "PRIMARY"})
-    model.script(
-        proposed(
-            ("Mein Kater heißt Moritz", "mein  kater heißt Moritz"),
-            ("Ich habe ein Boot", "Ich habe ein Boot"),
-            ("Ich wohne in Hamburg", "Ich wohne seit Jahren"),
-        )
-    )
+    model.script(proposed("Mein Kater heißt Moritz", "Ich habe ein Boot", "Ich wohne in Hamburg"))
     ingest(api, GERMAN)
     [fact] = facts(api)
-    assert (fact["text"], fact["quote"]) == ("Mein Kater heißt Moritz", "mein Kater heißt Moritz")
+    assert (fact["text"], fact["quote"]) == ("Mein Kater heißt Moritz", GERMAN)
 
 
 def test_a_model_neither_doubles_a_fact_nor_retires_an_allergy(make_api, model, clock):
     api = make_api({"NEOMEM_LLM": "PRIMARY"})
-    model.script(proposed(("I have a shellfish allergy", "I am allergic to shellfish")))
+    model.script(proposed("I am allergic to shellfish, badly"))
     ingest(api, "I am allergic to shellfish")
     clock.advance(days=1)
-    model.script(proposed(("Mein Kater heißt Moritz", "mein Kater heißt Moritz", 1)))
+    model.script(proposed(("Mein Kater heißt Moritz", 1)))
     ingest(api, GERMAN)
     assert texts(api) == "Mein Kater heißt Moritz | I am allergic to shellfish"
 
@@ -232,7 +229,7 @@ def test_a_model_can_spot_a_conflict_that_code_cannot(make_api, model, clock):
     api = make_api({"NEOMEM_LLM": "PRIMARY"})
     old = post(api, "/api/facts", text="I live in Porto")
     clock.advance(days=1)
-    model.script(proposed(("Ich wohne in Bremen", "Ich wohne seit Jahren in Bremen", 1)))
+    model.script(proposed(("Ich wohne in Bremen", 1)))
     ingest(api, GERMAN)
     assert [(fact["id"], fact["text"]) for fact in facts(api)] == [
         (old["id"], "Ich wohne in Bremen")
@@ -241,7 +238,7 @@ def test_a_model_can_spot_a_conflict_that_code_cannot(make_api, model, clock):
 
 def test_bad_json_is_a_visible_job_that_is_tried_again(make_api, model, clock):
     api = make_api({"NEOMEM_LLM": "PRIMARY"})
-    model.script("Sure! Here you go.", proposed(("Mein Kater heißt Moritz", "Kater heißt Moritz")))
+    model.script("Sure! Here you go.", proposed("Mein Kater heißt Moritz"))
     ingest(api, GERMAN)
     [trouble] = api.app.jobs.troubles(api.app.owner.id)
     assert "JSON" in trouble.error and facts(api) == []

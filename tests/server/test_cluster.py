@@ -44,7 +44,7 @@ def own_postgres():
 def reader():
     """A second model, which reads messages for facts in a job."""
     server = ModelServer()
-    server.default = '{"facts": []}'
+    server.default = '{"actions": []}'
     yield server
     server.stop()
 
@@ -90,9 +90,9 @@ def test_two_servers_through_a_kill_and_a_database_restart(
 
         # One is killed in the middle of a job and of a turn.
         doomed = serve(env)
-        cat = {"text": "Mein Kater heißt Moritz", "quote": "Mein Kater heißt Moritz"}
-        reader.script(stuck := Gate(), json.dumps({"facts": [cat]}))
-        say(doomed, "Mein Kater heißt Moritz")
+        cat = "Moritz is my cat"
+        reader.script(stuck := Gate(), json.dumps({"actions": [{"do": "fact", "what": cat}]}))
+        say(doomed, "my cat Moritz, is he a menace today or what?")
         assert stuck.reached.wait(120)
         a = serve(env)
         model.script(never := Gate(), "Still here.")
@@ -104,7 +104,7 @@ def test_two_servers_through_a_kill_and_a_database_restart(
         assert waiting.result(120)["reply"] == "Still here."
         b = serve(env)
         assert a.settle()["jobs"] == {"pending": 0, "failed": 0}
-        assert [fact["text"] for fact in get(b, "/api/facts")["facts"]] == [cat["text"]]
+        assert [fact["text"] for fact in get(b, "/api/facts")["facts"]] == [cat]
         assert transcript(b, "cut")[0] == ("user", "Are you there?")
 
         # A chat moves between them, and two turns at once stay in order.

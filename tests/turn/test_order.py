@@ -5,8 +5,8 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from lyra.turn.listening import AT_ONCE
 
+from lyra.turn.acting import AT_ONCE
 from lyra.turn.request import Said, TurnRequest
 from tests.support.model_server import Gate
 
@@ -29,10 +29,10 @@ async def test_two_turns_in_one_session_take_turns(lyra_on_each, model):
 
 
 @pytest.mark.anyio
-@pytest.mark.parametrize("write", ["_begin", "hear", "_end"])
+@pytest.mark.parametrize("write", ["_begin", "begin", "_end"])
 async def test_a_hang_up_keeps_the_session_until_its_write_is_done(lyra, monkeypatch, write):
     runner, reached, go = lyra.app.turns, threading.Event(), threading.Event()
-    owner = runner.services.listening if write == "hear" else runner
+    owner = runner.services.acting if write == "begin" else runner
     real = getattr(owner, write)
 
     def slow(*arguments, **options):
@@ -73,15 +73,15 @@ def test_waiting_turns_leave_threads_for_others_on_any_machine(make_api, monkeyp
 
 @pytest.mark.anyio
 async def test_a_crowd_is_heard_a_few_at_a_time(lyra, monkeypatch):
-    listening, go, inside = lyra.app.turns.services.listening, threading.Event(), []
-    hear, begun = listening.hear, []
+    acting, go, inside = lyra.app.turns.services.acting, threading.Event(), []
+    hear, begun = acting.begin, []
 
     def held(*arguments, **options):
         inside.append(True)
         go.wait(120)
         return hear(*arguments, **options)
 
-    monkeypatch.setattr(listening, "hear", held)
+    monkeypatch.setattr(acting, "begin", held)
     requests = [TurnRequest(Said("user", "hello"), f"s{n}") for n in range(AT_ONCE + 1)]
     turns = asyncio.gather(*(lyra.app.turns.run(lyra.me, r, begun.append) for r in requests))
     try:

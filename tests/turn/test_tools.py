@@ -5,32 +5,34 @@ import json
 from dataclasses import replace
 
 import pytest
-from lyra.turn.tools.arithmetic import calculate
 
 from lyra.agenda.notes import queries as notes
 from lyra.agenda.notes.forgettable import LINE, WHOLE, ForgettableNotes, Found
 from lyra.agenda.notes.shapes import Content
 from lyra.agenda.reminders import book
 from lyra.agenda.source import Source
+from lyra.app.features import FEATURES
 from lyra.errors import InvalidInput
+from lyra.features.arithmetic.actions import evaluate as calculate
 from lyra.identity.modes import Mode
 from lyra.store.schema import marks
+from lyra.turn import tools
 from lyra.turn.parts.draft import MOST_CALLS, MOST_ROUNDS
 from lyra.turn.request import Said
-from lyra.turn.tools import FAMILIES
 from tests.support.model_server import Calls, Gate, Status
 
 pytestmark = pytest.mark.anyio
 
-EVERY = [spec.name for specs in FAMILIES.values() for spec in specs]
+EVERY = [action.name for feature in FEATURES for action in feature.actions if action.tool]
+ASKED = "Please update my calendar, notes, projects and ledgers"
 SUM = ("calculate", {"expression": "17 * 23"})
 DENTIST = ("set_reminder", {"text": "see the dentist", "when": "2026-03-12T15:00"})
 LOG = ("log_to_ledger", {"ledger": "costs", "values": {"amount": 0.1}, "new": True})
 SAVE = ("save_note", {"title": "Soup", "text": "leeks\nsalt"})
-DELETE = ("delete_note", {"title": "soup"})
+DELETE = ("delete_note", {"id": "soup"})
 
 
-async def using(lyra, model, *calls, said="See to it", session="s", **fields):
+async def using(lyra, model, *calls, said=ASKED, session="s", **fields):
     """The turn, and what the model was told of each call."""
     model.script(Calls(*calls), "A draft.", "Spoken.")
     turn = await lyra.say(said, session, path="considered", **fields)
@@ -79,7 +81,7 @@ def test_other_expressions_are_refused(bad):
 async def test_each_change_has_a_receipt_and_can_be_read_back(lyra_on_each, model):
     lyra = lyra_on_each
     await lyra.say("Start a project called Shed", "other")
-    writes = [DENTIST, LOG, SAVE, ("append_note", {"title": "soup", "text": "cream"})]
+    writes = [DENTIST, LOG, SAVE, ("append_note", {"id": "soup", "text": "cream"})]
     writes += [
         (name, {"project": "shed", "text": name}) for name in ("record_decision", "add_task")
     ]
@@ -90,17 +92,25 @@ async def test_each_change_has_a_receipt_and_can_be_read_back(lyra_on_each, mode
     assert {r.message_id for r in turn.noticed.receipts} == {turn.message.id}
 
     reads = {
-        "list_reminders": ({}, '"see the dentist" (Thu 12 Mar at 15:00)'),
-        "what_is_on": ({"first": "2026-03-12"}, '15:00: "see the dentist"'),
-        "ledger_totals": ({"ledger": "costs"}, "1 row, total 0.1,"),
-        "read_note": ({"title": "Soup"}, r'"leeks\nsalt\n\ncream"'),
-        "project_status": ({"project": "Shed"}, 'To do: "add_task"'),
+        "list_reminders": ({}, '"due": "2026-03-12T15:00:00Z"'),
+        "what_is_on": ({"first": "2026-03-12"}, "15:00: see the dentist"),
+        "ledger_totals": ({"ledger": "costs"}, '"rows": 1, "total": "0.1"'),
+        "read_notes": ({"id": "Soup"}, r'"leeks\nsalt\n\ncream"'),
+        "read_projects": ({"project": "Shed"}, '"text": "add_task"'),
     }
     _, told = await using(
         lyra, model, *((n, given) for n, (given, _) in reads.items()), said="Well?"
     )
     for result, (_, expected) in zip(told, reads.values(), strict=True):
         assert expected in result
+
+
+async def test_what_the_user_did_not_ask_for_waits_for_a_yes(lyra, model):
+    turn, told = await using(lyra, model, SAVE, said="What does the leaflet say?")
+    assert "Shall I do this? Noted: Soup" in turn.answer.text and told == [tools.WAITING]
+    assert not kept(lyra, notes.where)
+    await lyra.say("yes", "s")
+    assert [note.content.text for note in kept(lyra, notes.where)] == ["leeks\nsalt"]
 
 
 async def test_bad_arguments_are_fed_back_and_change_nothing(lyra, model):
@@ -111,17 +121,17 @@ async def test_bad_arguments_are_fed_back_and_change_nothing(lyra, model):
         ("set_reminder", {"text": "x", "when": "whenever"}, "not a time"),
         ("what_is_on", {"first": "2026-01-01", "last": "2027-01-01"}, "62 days"),
         ("log_to_ledger", {"ledger": "a", "values": {"amount": "lots"}, "new": True}, "a number"),
-        ("remember", {"fact": "The user owns a yacht", "quote": "See to it"}, "does not state"),
+        ("remember", {"fact": "The user owns a yacht"}, "does not state"),
         ("fly", {}, "no such tool"),
     ]
     turn, told = await using(lyra, model, *(call[:2] for call in bad))
     for result, (*_, expected) in zip(told, bad, strict=True):
         assert result.startswith("Error") and expected in result
-    assert not turn.services.listening.receipts_of(lyra.me, turn.message)
+    assert not turn.services.acting.receipts_of(turn.heard)
 
 
 async def test_nothing_is_made_twice(lyra, model):
-    said = "Remind me to call Ada tomorrow at 6pm"
+    said = "Remind me to call Ada tomorrow at 6pm, and see to my ledger"
     again = ("set_reminder", {"text": "phone sister", "when": "2026-03-11T18:00"})
     turn, _ = await using(lyra, model, again, DENTIST, LOG, LOG, said=said)
     assert [r.kind for r in turn.noticed.receipts] == ["reminder", "reminder", "ledger"]
@@ -134,10 +144,10 @@ async def test_nothing_is_made_twice(lyra, model):
 
 async def test_remember_keeps_what_the_user_said_once(lyra, model):
     said = "The spare key lives under the blue pot"
-    call = ("remember", {"fact": "The spare key is under the blue pot", "quote": said})
-    twin = ("remember", {"fact": said, "quote": said})
+    call = ("remember", {"fact": "The spare key is under the blue pot"})
+    twin = ("remember", {"fact": said})
     turn, told = await using(lyra, model, call, twin, said=said)
-    assert [r.kind for r in turn.noticed.receipts] == ["fact"] and "Known already" in told[1]
+    assert [r.kind for r in turn.noticed.receipts] == ["fact"] and "known already" in told[1]
 
 
 @pytest.mark.parametrize(
@@ -152,12 +162,12 @@ async def test_a_note_goes_only_on_a_plain_yes_in_the_next_message(lyra, model, 
     assert len(kept(lyra, notes.where)) == left == 1 - len(turn.noticed.receipts)
 
 
-@pytest.mark.parametrize("tool", ["read_note", "append_note"])
+@pytest.mark.parametrize("tool", ["read_notes", "append_note"])
 @pytest.mark.parametrize("meanwhile", ["nothing", "deleted", "scrubbed"])
 async def test_a_reply_about_a_note_is_kept_unless_its_words_go(lyra, model, tool, meanwhile):
     note = seed(lyra)
     await lyra.settle()
-    call = {"title": "soup"} | ({"text": "salt"} if tool == "append_note" else {})
+    call = {"id": "soup"} | ({"text": "salt"} if tool == "append_note" else {})
     model.script(Calls((tool, call)), "A draft.", gate := Gate("Leeks."))
     speaking = asyncio.create_task(lyra.say("The soup with leeks?", "s", path="considered"))
     await asyncio.to_thread(gate.reached.wait)
@@ -181,9 +191,11 @@ async def test_a_question_goes_with_the_reply_that_asked_it(lyra, model):
 
 async def test_a_reminder_is_moved_or_cancelled_after_a_yes(lyra, model):
     await using(lyra, model, DENTIST)
-    move = {"reminder": "dentist", "action": "move", "when": "2026-03-20"}
-    turn, _ = await using(lyra, model, ("change_reminder", move), said="Later is better")
-    assert "to Fri 20 Mar at 15:00?" in turn.answer.text
+    move = {"id": "dentist", "when": "2026-03-20"}
+    turn, _ = await using(lyra, model, ("move_reminder", move), said="Later is better")
+    assert (
+        "Shall I do this? Reminder moved: see the dentist (Fri 20 Mar at 15:00)" in turn.answer.text
+    )
     assert kept(lyra, book.still_open)[0].due.day == 12
     yes = await lyra.say("yes", "s")
     assert f"{kept(lyra, book.still_open)[0].due:%d %H}" == "20 15"
@@ -191,7 +203,7 @@ async def test_a_reminder_is_moved_or_cancelled_after_a_yes(lyra, model):
     again = await lyra.say("yes", "s", earlier=talk)
     assert (again.answer.text, again.noticed.receipts) == (yes.answer.text, yes.noticed.receipts)
 
-    cancel = ("change_reminder", {"reminder": "dentist", "action": "cancel"})
+    cancel = ("cancel_reminder", {"id": "dentist"})
     await using(lyra, model, cancel, said="Hmm")
     await lyra.say("yes", "s")
     assert not kept(lyra, book.still_open)
@@ -199,39 +211,39 @@ async def test_a_reminder_is_moved_or_cancelled_after_a_yes(lyra, model):
 
 async def test_what_is_not_allowed_is_neither_offered_nor_done(make_lyra, model):
     lyra = await make_lyra({"MEMORY_ENABLED": "false"})
-    turn, told = await using(
-        lyra, model, SAVE, ("search_memory", {"query": "a"}), off_the_record=True
-    )
+    turn, told = await using(lyra, model, SAVE, ("recall", {"query": "a"}), off_the_record=True)
     assert all("no such tool" in text for text in told)
     assert {tool["function"]["name"] for tool in model.requests[0]["tools"]} == {
-        *("list_reminders", "read_note", "project_status", "ledger_totals", "what_is_on"),
+        *("list_reminders", "read_notes", "read_projects", "ledger_totals", "what_is_on"),
         "calculate",
     }
-    turn, tools = await lyra.say("hello", "other"), turn.services.tools
+    turn = await lyra.say("hello", "other")
     turn = replace(turn, mode=Mode(tools=("arithmetic", "calendar")))
     assert [tool.name for tool in tools.offered(turn)] == ["what_is_on", "calculate"]
-    assert (await tools.call(turn, SAVE[0], json.dumps(SAVE[1]), local=True)).failed
+    assert (await tools.use(turn, SAVE[0], json.dumps(SAVE[1]), local=True)).failed
     assert not kept(lyra, notes.where)
 
 
 async def test_a_cloud_is_shown_nothing_local_only(lyra, model):
     seed(lyra, private=True)
-    await using(lyra, model, DENTIST, LOG, said="My dog is called Biscuit", local_only=True)
+    await using(
+        lyra, model, DENTIST, LOG, said=f"My dog is called Biscuit. {ASKED}", local_only=True
+    )
     await lyra.settle()
     turn = await lyra.say("hello", "other")
     for name, given, secret in [
-        ("search_memory", {"query": "What is my dog called?"}, "Biscuit"),
+        ("recall", {"query": "What is my dog called?"}, "Biscuit"),
         ("list_reminders", {}, "dentist"),
         ("what_is_on", {"first": "2026-03-12"}, "dentist"),
-        ("read_note", {}, "Soup"),
-        ("read_note", {"title": "Soup"}, "leeks"),
-        ("project_status", {}, "Shed"),
+        ("read_notes", {}, "Soup"),
+        ("read_notes", {"id": "Soup"}, "leeks"),
+        ("read_projects", {}, "Shed"),
         ("ledger_totals", {}, "costs"),
         ("ledger_totals", {"ledger": "costs"}, "0.1"),
         ("ledger_totals", {"ledger": "costs", "by": "colour"}, "amount"),
     ]:
-        cloud = await turn.services.tools.call(turn, name, json.dumps(given), local=False)
-        here = await turn.services.tools.call(turn, name, json.dumps(given), local=True)
+        cloud = await tools.use(turn, name, json.dumps(given), local=False)
+        here = await tools.use(turn, name, json.dumps(given), local=True)
         assert secret not in cloud.text and not cloud.local_only
         assert secret in here.text and here.local_only
 
@@ -239,7 +251,7 @@ async def test_a_cloud_is_shown_nothing_local_only(lyra, model):
 async def test_what_is_written_with_something_private_in_view_stays_local(lyra, model):
     seed(lyra, private=True)
     copy = ("save_note", {"title": "Copy", "text": "leeks"})
-    await using(lyra, model, ("read_note", {"title": "Soup"}), copy, DENTIST)
+    await using(lyra, model, ("read_notes", {"id": "Soup"}), copy, DENTIST)
     made = [*kept(lyra, notes.where), *kept(lyra, book.still_open)]
     assert [thing.local_only for thing in made] == [True] * 3
 
@@ -248,27 +260,32 @@ async def test_so_does_what_is_written_with_private_background_in_view(make_lyra
     lyra = await make_lyra({"MEMORY_ENABLED": "false"})  # or recall would show it too
     seed(lyra)
     await lyra.say("For the shed, we decided on cedar", "old", local_only=True)
-    await using(lyra, model, ("save_note", {"title": "Copy", "text": "cedar"}), said="Shed next")
+    await using(
+        lyra,
+        model,
+        ("save_note", {"title": "Copy", "text": "cedar"}),
+        said="Shed next, please save a note",
+    )
     assert "cedar" in str(model.requests[-3]["messages"])
     assert {note.title: note.local_only for note in kept(lyra, notes.where)}["Copy"]
 
 
 async def test_what_is_not_unicode_breaks_no_tool(lyra):
-    turn, odd = await lyra.say("hello"), "a\0\ud800"
+    turn, odd = await lyra.say(ASKED), "a\0\ud800"
     for name, given in [
         ("log_to_ledger", LOG[1] | {"values": {"amount": 1, "note": odd}}),
         ("log_to_ledger", LOG[1] | {"values": {odd: 10**400}}),
         ("save_note", {"title": odd, "text": odd}),
-        ("read_note", {odd: odd}),
+        ("read_notes", {odd: odd}),
     ]:
-        result = await turn.services.tools.call(turn, name, json.dumps(given), local=True)
+        result = await tools.use(turn, name, json.dumps(given), local=True)
         assert "broke" not in result.text
 
 
 async def test_what_is_muted_stays_out(lyra, model):
     note, said = seed(lyra), await lyra.say("My dog is called Biscuit", "old")
     await lyra.settle()
-    calls = ("search_memory", {"query": "What is my dog called?"}), ("read_note", {})
+    calls = ("recall", {"query": "What is my dog called?"}), ("read_notes", {})
     _, told = await using(lyra, model, *calls)
     assert "Biscuit" in told[0] and "Soup" in told[1]
     with lyra.app.store.write() as db:
@@ -295,4 +312,4 @@ async def test_a_backend_that_refuses_tools_is_asked_for_json(lyra, model):
     asked = model.requests[1]
     assert "tools" not in asked and "calculate" in json.dumps(asked["response_format"])
     assert all(f"- {name}(" in asked["messages"][0]["content"] for name in EVERY)
-    assert turn.findings.text.endswith("391") and turn.answer.text == "391!"
+    assert "391" in turn.findings.text and turn.answer.text == "391!"

@@ -114,9 +114,12 @@ class Executor:
             if call.action.effect is Effect.ADD and asked and not call.arguments.get("replaces"):
                 return Report([_handled(run, call)], run.remarks)
             with run.db.begin_nested() as trial:
-                would = _handled(run, call).said
+                tried = _handled(run, call)
                 trial.rollback()
-        said = replace(would, text=f"Shall I do this? {would.text}. {SAY_YES}")
+        would = tried.said
+        unmade = tried.receipt.ref if tried.receipt and call.action.effect is Effect.ADD else None
+        sources = tuple(source for source in would.sources if source != unmade)
+        said = replace(would, text=f"Shall I do this? {would.text}. {SAY_YES}", sources=sources)
         waiting = Confirmed(call.action, call.arguments, _digest(would))
         return Report(questions=[Question(said, [waiting])])
 

@@ -48,7 +48,7 @@ def months_in(text: str, language: str) -> list[str]:
 def says_after_noon(text: str, language: str) -> bool:
     """Whether it names the afternoon or the evening."""
     periods = _locale(language).day_periods
-    forms = [periods[use]["wide"] for use in ("format", "stand-alone")]
+    forms = [periods[use][width] for use in periods for width in ("wide", "abbreviated")]
     by_name = {name: key for form in forms for key, name in form.items() if key[-1].isdigit()}
     return any(key.startswith(("afternoon", "evening")) for key in _found(text, by_name, language))
 

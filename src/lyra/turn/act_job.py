@@ -12,7 +12,7 @@ from lyra.errors import LyraError
 from lyra.llm.gateway import Gateway, NoCapableModel
 from lyra.llm.protocol import BackendError, Limits, Message, Prompt, Sampling
 from lyra.memory import journal, privacy
-from lyra.memory.facts.reader import Reader
+from lyra.memory.facts.reader import TURN, Reader
 from lyra.settings import Role
 from lyra.store import accounts, questions, schema
 from lyra.store.accounts import Account
@@ -25,6 +25,10 @@ from lyra.understand import model
 
 FRESH = timedelta(minutes=30)  # after this it may still add, but no longer change what is there
 _ADDING = ("todo", "fact", "task", "decision")
+
+
+class _Overtaken(Exception):
+    """A turn is reading the message."""
 
 
 @dataclass(frozen=True)
@@ -93,7 +97,7 @@ def finish(acting: Acting, work: Work, answer: model.Answer | None, *, again: bo
         raise LyraError("; ".join(noticed.failures))
 
 
-async def run(acting: Acting, reader: Reader, gateway: Gateway, job: Job) -> None:
+async def run(acting: Acting, reader: Reader, gateway: Gateway, job: Job) -> timedelta | None:
     services = acting.executor.services
 
     def look() -> tuple[Account, bool]:
@@ -104,12 +108,15 @@ async def run(acting: Acting, reader: Reader, gateway: Gateway, job: Job) -> Non
 
     account, live = await asyncio.to_thread(look)
     if not live:
-        return await reader.by_model(job)
+        await reader.by_model(job)
+        return None
     if not (work := await asyncio.to_thread(waiting, acting, account, job.key, job.id)):
-        return
+        return None
     whole, shown, answer = work.view, [work.view], None
 
     def build(limits: Limits) -> Prompt:
+        if job.key in acting.overtaken:
+            raise _Overtaken
         shown.append(whole.for_backend(limits))
         return model.prompt(shown[-1], limits)
 
@@ -118,6 +125,8 @@ async def run(acting: Acting, reader: Reader, gateway: Gateway, job: Job) -> Non
         answer = model.parse(
             await gateway.complete(Role.ACT, build, capable=True, local_only=private)
         )
+    except _Overtaken:
+        return TURN  # the turn takes the job away, unless its own call fails
     except NoCapableModel:
         pass
     except BackendError:
@@ -126,6 +135,7 @@ async def run(acting: Acting, reader: Reader, gateway: Gateway, job: Job) -> Non
             await asyncio.to_thread(finish, acting, work, None, again=True)
         raise
     await asyncio.to_thread(finish, acting, replace(work, view=shown[-1]), answer)
+    return None
 
 
 async def warm(acting: Acting, gateway: Gateway) -> None:

@@ -61,6 +61,7 @@ class Acting:
         self.jobs = jobs
         self._on_message = on_message
         self.model_works = False  # its last answer was usable. Until then no remark waits for it
+        self.overtaken: set[str] = set()  # messages that a turn reads now, in place of their job
         self.seats = asyncio.Semaphore(AT_ONCE)
 
     @property

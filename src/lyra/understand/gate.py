@@ -63,8 +63,9 @@ _QUESTION = re.compile(
 )
 _OFFERS = cue(
     r"(?:want|shall|should|can|could|would|may|like) (?:i|me|you|an?|us|to)|i (?:could|can)"
-    r"|you(?:'d| would)? (?:want|like|need)|confirm\w*|correct|right|ok|okay|how about|work"
+    r"|you(?:'d| would)? (?:want|like|need)|confirm(?:ing)?|correct|right|ok|okay|how about|work"
 )
+_ANYTHING_ELSE = cue(r"(?:[\w']+ ){0,6}(?:anything|something) (?:else|more|further)[^.?!]{0,60}\??")
 _SETTLES = cue(r"time|day|date|name|title|when|call it|how much|add (?:it|that|this)")
 _CORRECTS = cue(
     r"^no|wait|actually|sorry|i meant?|instead|rather|make (?:it|that)|change|oops|correction"
@@ -204,12 +205,12 @@ def _says_more(said: str) -> bool:
 
 def _offer(hers: str, now: datetime) -> str:
     """The end of her reply, if it offers or asks about something that she could do."""
-    end = hers[-400:]
+    end = _ANYTHING_ELSE.sub("", hers[-400:])
     asks = "?" in end or "？" in end
     if (asks or _OFFERS.search(end)) and _families(end):
         return end
     if asks and (_SETTLES.search(end) or not is_english(end, NEEDED.knows)):
         return end
-    timed = _coming(end, now)
+    timed = [when for when in _coming(end, now) if when.time or when.date != now.date()]
     named = _OFFERS.search(end) or _families(end)
     return end if timed and (asks or named) else ""

@@ -22,7 +22,7 @@ from lyra.language.text.tokens import count_tokens, shorten
 from lyra.llm.protocol import BackendError, Limits, Message, Prompt, Sampling
 from lyra.understand.gate import Gate
 
-MOST_THINGS, MOST_ACTIONS = 8, 12
+MOST_THINGS, MOST_ACTIONS = 8, 8
 ANSWER_TOKENS = 500
 LATEST_TOKENS, EARLIER_CHARS = 2000, 320
 STEP = 4  # the talk that is shown starts at a multiple of this, so a backend can reuse its cache
@@ -96,6 +96,8 @@ def look(run: Run, gate: Gate, features: Sequence[Feature]) -> View:
     heard = run.heard
     every = [thing for feature in features if feature.things for thing in feature.things(run)]
     own = own_words(heard.text[:MOST_READ])
+    if gate.kind == "answers":  # it is about what she asked
+        own += "\n" + heard.earlier[-1].text[-EARLIER_CHARS:]
     scores = {thing: share_in(thing.text, own) + thing.at_hand / 2 for thing in every}
     related = sorted(filter(scores.__getitem__, every), key=lambda thing: -scores[thing])
     if gate.foreign:  # it shares no words with what was said in English
@@ -103,6 +105,9 @@ def look(run: Run, gate: Gate, features: Sequence[Feature]) -> View:
     elif not gate.commands:  # facts would only distract, unless the message may contradict them
         rivals = [t for t in related if t.kind == "fact" and scores[t] >= 0.5 and not gate.urgent]
         related = [t for t in related if "fact" not in t.kind or t in rivals]
+    if gate.kind == "answers" and not (gate.foreign or gate.commands):
+        # A small model copies what is being settled, where it should read what was just said.
+        related = [thing for thing in related if not (thing.kind == "todo" and thing.at_hand)]
     checks = {key: check for feature in features for key, check in feature.checks.items()}
     return View(heard, gate, heard.earlier, related[:MOST_THINGS], checks)
 
@@ -153,6 +158,8 @@ def check(
     public = _talk(view, [said for said in view.earlier if not said.local_only], language)
     asked = gate.kind == "answers" or (gate.kind == "asks" and answer.kind == "request")
     offered = _offered(view)
+    if answer.kind == "question" and not gate.urgent:
+        return Checked(language=language)
     proposals, titles, refused = list[Proposal](), list[str](), list[str]()
     items = _distinct(answer.actions[:MOST_ACTIONS])
     if gate.kind == "answers":  # of several for one thing, the one that fits the answer best
@@ -227,7 +234,7 @@ def _schema(view: View) -> dict[str, Any]:
         )
         for verb, targets in _offered(view).items()
     ]
-    actions = {"type": "array", "items": {"anyOf": forms}}
+    actions = {"type": "array", "items": {"anyOf": forms}, "maxItems": MOST_ACTIONS}
     # A few words of its own help a small model to judge a remark, for which nobody waits.
     first = {"language": text} if foreign else {} if view.gate.urgent else {"sense": text}
     return _object(first | {"is": {"enum": [*KINDS]}, "actions": actions})

@@ -28,7 +28,8 @@ _REMINDING = cue(r"remind\w*|nudge|ping|to.?do|forget|remember|note to self|ment
 _UNNAMED = frozenset(
     terms(
         "add book booking make set schedule create put new want like need go get find visit see "
-        "appointment event calendar reminder remind reservation slot time date one please"
+        "appointment event calendar reminder remind reservation slot time date one please "
+        "check open avail"
     )
 )
 

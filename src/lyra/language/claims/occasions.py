@@ -10,7 +10,10 @@ _FLEETING = re.compile(
     r"(?:i'?m|i am|we'?re|we are) (?:in|at) [\w ]{1,30} (?:this (?:week|weekend)|today|tonight)"
     r"|i(?:'?m| am)?(?: don'?t| really)? \w+(?: on| with)? (?:it|that|this(?: \w+)?)"
     r"|(?:i'?m|i am|i feel) (?:(?:so|really|a bit|kind of|very) )?(?:excited|nervous|sad|happy|glad"
-    r"|relieved|gutted|annoyed|stressed) (?:about|but|that|and|for)\b.*|.*\bwish me luck",
+    r"|relieved|gutted|annoyed|stressed) (?:about|but|that|and|for)\b.*|.*\bwish me luck"
+    # An order to her.
+    r"|(?:please )?(?:get rid of|delete|remove|rename|cancel|move|change|swap|scrap|drop|add|book"
+    r"|search for|find|schedule) (?:the|that|this|it|my|an?|me)\b.*",
     re.I,
 )
 _PUT_OFF = cue(

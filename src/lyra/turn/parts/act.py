@@ -84,8 +84,12 @@ async def _catch_up(turn: TurnContext, chain: tuple[str, ...]) -> None:
         return
     work = await asyncio.to_thread(act_job.waiting, acting, turn.account, heard.previous.id)
     if work and (heard.local_only or not work.view.heard.local_only):
-        view, answer = await _ask(turn, chain, work.view)
-        await to_the_end(partial(act_job.finish, acting, replace(work, view=view), answer))
+        acting.overtaken.add(heard.previous.id)
+        try:
+            view, answer = await _ask(turn, chain, work.view)
+            await to_the_end(partial(act_job.finish, acting, replace(work, view=view), answer))
+        finally:
+            acting.overtaken.discard(heard.previous.id)
 
 
 async def _capable(turn: TurnContext, heard: Heard) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ const WORK = {
   calendar: "Fetching a calendar",
   dream: "Tidying memory while idle",
   facts: "Reading messages for facts",
-  "facts by model": "Finding facts with a model",
+  "facts by model": "Reading messages with a model",
   "facts from an import": "Finding facts in an import",
   "submitted facts": "Finding facts in another app's text",
   import: "Importing a file",
