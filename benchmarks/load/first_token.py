@@ -74,7 +74,8 @@ def _backend(name: str, folder: Path) -> Iterator[dict[str, str]]:
     else:
         # Without its store of past prompts, every pass reuses only the prompt just before.
         with running_llama(tiny_gguf(MODEL_CACHE), folder, "--cache-ram", 0) as llama:
-            yield llama.env() | {"NEOMEM_LLM": "none", "INTAKE_LLM": "none"}
+            # A small model's reply is checked whole before it is shown.
+            yield llama.env(SMALL="false") | {"NEOMEM_LLM": "none", "INTAKE_LLM": "none"}
 
 
 def _measure(rig: Rig, name: str, url: str, turns: int) -> list[str]:

@@ -24,7 +24,7 @@ from tests.support.model_server import Calls, Gate, Status
 pytestmark = pytest.mark.anyio
 
 EVERY = [action.name for feature in FEATURES for action in feature.actions if action.tool]
-ASKED = "Please update my calendar, notes, projects and ledgers"
+ASKED = "Can you update the calendar, notes, projects and ledgers?"
 SUM = ("calculate", {"expression": "17 * 23"})
 DENTIST = ("set_reminder", {"text": "see the dentist", "when": "2026-03-12T15:00"})
 LOG = ("log_to_ledger", {"ledger": "costs", "values": {"amount": 0.1}, "new": True})

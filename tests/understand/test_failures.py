@@ -1,5 +1,7 @@
 """When the mind is asked, what it is shown, and what happens when it fails."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from lyra.turn.parts import act
@@ -125,3 +127,52 @@ def test_the_role_follows_the_mind_unless_facts_have_a_reader(make_api, mind, en
 
 def test_perceive_stays_the_rules_reading(api, mind):
     assert post(api, "/api/perceive", text="set an alarm for 7am")["dates"] and not mind.requests
+
+
+def test_a_null_in_the_answer_spoils_nothing(talk, api):
+    talk("remind me about stamps", do("todo", what="stamps", when=None, n=None))
+    assert api.app.acting.model_works and len(reminders(api)) == 1
+
+
+def test_what_is_forgotten_while_a_turn_asks_the_mind_justifies_nothing(talk, api, mind):
+    talk("Zorblat is the name of a good podiatrist, apparently")
+    mind.script(held := Gate(suggests(todo("podiatrist Zorblat", "friday 3pm"))))
+    with ThreadPoolExecutor() as pool:
+        saying = pool.submit(say, api, "can you pencil that in for friday 3pm", session_id=talk.id)
+        assert held.reached.wait(120)
+        forget(api, "Zorblat")
+        held.release.set()
+        saying.result()
+    api.settle()
+    assert "Zorblat" not in str(reminders(api))
+
+
+def test_a_second_try_does_not_overrule_what_was_said_since(api, mind, clock):
+    post(api, "/api/reminders", text="dentist", due="2026-03-12T10:00")
+    mind.default = "rubbish"
+    say(api, "could you switch my dentist over to friday, if possible")
+    api.settle()
+    clock.advance(seconds=2)
+    say(api, "move the dentist to saturday")
+    mind.default, asked = suggests(do("move", n=1, when="friday")), len(mind.requests)
+    clock.advance(minutes=10)
+    api.settle()
+    assert len(mind.requests) > asked and reminders(api)[0]["due"][:10] == "2026-03-14"
+
+
+@pytest.mark.parametrize(
+    ("said", "suggested"),
+    [
+        ("pencil in the bake-off for friday 3pm", todo("bake-off", "friday 3pm")),
+        ("Soy celíaca desde hace años", do("fact", what="Soy celíaca")),
+    ],
+)
+def test_regenerating_does_not_bring_back_what_was_undone(talk, api, said, suggested):
+    [receipt] = talk(said, suggested, reply="I'll remind you.", language="es")["receipts"]
+    post(api, f"/api/receipts/{receipt['id']}/undo")
+    message = get(api, f"/api/sessions/{talk.id}")["messages"][0]
+    api.client.post(
+        "/api/ui/chat", json={"message": said, "session_id": talk.id, "replaces": message["id"]}
+    )
+    api.settle()
+    assert reminders(api) == get(api, "/api/facts")["facts"] == []

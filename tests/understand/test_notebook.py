@@ -20,7 +20,7 @@ class Picks:
     def play(self, wire):
         listed = wire.messages[-1]["content"].split("\n")
         [n] = [int(line[0]) for line in listed if line[0].isdigit() and self.words in line]
-        Chunks(suggests(do(self.verb, n=n, **self.fields))).play(wire)
+        Chunks(suggests(do(self.verb, n=n, **self.fields), language="es")).play(wire)
 
 
 def on(talk, said, verb, words, **fields):
@@ -49,6 +49,7 @@ def test_a_project_from_a_yes_with_tasks_and_decisions(talk, api):
         ("larch", False),
     ]
     on(talk, "las joists ya están puestas", "done", "task: joists")
+    talk("sí")
     on(
         talk,
         "please rename the hatch task loft hatch",
@@ -87,7 +88,7 @@ def things(api):
     )
 
 
-@pytest.mark.parametrize("answer", ["yes", "sí", "no", "sure, but why?"])
+@pytest.mark.parametrize("answer", ["yes", "sí", "no", "sure, but why?", "go on", "是？"])
 @pytest.mark.parametrize(
     ("kind", "words"),
     [
@@ -169,3 +170,29 @@ def test_the_last_change_is_taken_back_in_words(talk, api, messages):
     said = [talk(message, "undo", language="es") for message in messages]
     assert said[-1]["reply"].startswith("Undone: Reminder set: alarm")
     assert get(api, "/api/reminders")["reminders"] == []
+
+
+def test_a_declined_offer_starts_nothing(talk, api):
+    talk("we're doing up the attic", reply="Want me to keep it as a project?")
+    talk("no, drop it", do("project", what="attic"))
+    assert get(api, "/api/projects")["projects"] == []
+
+
+def test_an_amount_that_is_only_talked_about_is_not_logged(talk, api, things):
+    talk(
+        "my neighbour reckons fuel will hit 90 next month",
+        do("log", n=1, amount="90", what=""),
+        kind="others",
+    )
+    assert talk.mind.requests and get(api, "/api/ledgers/fuel/rows")["rows"] == []
+
+
+def test_one_yes_confirms_two_deletions_and_the_request_is_no_fact(talk, api):
+    for title in ("Alpha plans", "Beta plans"):
+        post(api, "/api/notes", title=title)
+    asked = talk(
+        "please get rid of Alpha plans and Beta plans", do("delete", n=1), do("delete", n=2)
+    )
+    assert "Alpha" in asked["reply"] and "Beta" in asked["reply"]
+    talk("yes")
+    assert get(api, "/api/notes")["notes"] == get(api, "/api/facts")["facts"] == []

@@ -21,7 +21,10 @@ def test_a_yes_to_her_offer_sets_it_before_she_replies(talk, api, model):
     assert step(api, said["turn_id"], "act")["by"] == "model"
 
 
-@pytest.mark.parametrize("answer", ["no thanks", "what's the forecast for it?", "nah leave it"])
+@pytest.mark.parametrize(
+    "answer",
+    ["no thanks", "what's the forecast for it?", "I'm good thanks", "it's fine, I'll remember"],
+)
 def test_her_offer_alone_justifies_nothing(talk, api, answer):
     talk("when could I wash the van", reply="Sunday at 11 is empty. Want a reminder?")
     talk(answer, todo("wash the van", "Sunday at 11"))
@@ -108,6 +111,15 @@ def test_several_things_in_one_message(talk, api):
             "03-10T16:00",
             "10. mar.",
         ),
+        (
+            "ring til Bo klokken 11 i morgen",
+            "da",
+            "ring til Bo",
+            "at 11",
+            "03-11T11:00",
+            "11. mar.",
+        ),
+        ("Tee um 10 Uhr morgens", "de", "Tee", "tomorrow at 10 Uhr", "03-10T10:00", "10. März"),
         ("周四上午9点提醒我交房租", "zh", "交房租", "Thursday at 9 am", "03-12T09:00", "3月12日"),
     ],
 )
@@ -177,6 +189,8 @@ def test_moving_renaming_and_closing_what_is_listed(talk, api, mind):
     assert due(api)[0][0] == "flute concert"
     post(api, f"/api/receipts/{receipt['id']}/undo")
     talk("ya no hace falta lo del recital", do("cancel", n=1), language="es")
+    assert reminders(api)
+    talk("sí")
     assert [r["text"] for r in reminders(api, "cancelled")] == ["Ola's recital"]
 
 
@@ -235,3 +249,32 @@ def test_an_ingested_exchange_is_understood_in_order(make_api, mind, database_ur
         post(api, "/ingest", session_id="s", user_msg=user, assistant_msg=hers)
     api.settle()
     assert [when for _, when in due(api)] == ["03-13T11:00"]
+
+
+@pytest.mark.parametrize(
+    ("rest", "other"),
+    [
+        ("oh and the car has its MOT friday, ugh", todo("car MOT", "friday")),
+        ("got roped into calling Bob, saturday. why me", todo("call Bob", "saturday")),
+    ],
+)
+def test_a_second_errand_beside_the_rules_one_is_kept(talk, api, rest, other):
+    talk(
+        f"remind me to call mum on friday at 5pm. {rest}",
+        todo("call mum", "friday at 5pm"),
+        other,
+        kind="upcoming",
+    )
+    assert [text for text, _ in due(api)] == ["call mum", other["what"]]
+
+
+def test_what_the_rules_closed_is_not_closed_again(talk, api):
+    post(api, "/api/reminders", text="water the ferns", due="2026-03-10T09:45", rrule="FREQ=DAILY")
+    talk("I watered the ferns", do("done", n=1), kind="off")
+    assert len(get(api, f"/api/sessions/{talk.id}")["messages"][0]["receipts"]) == 1
+
+
+def test_a_late_receipt_tells_of_a_clash(talk, api):
+    post(api, "/api/reminders", text="vet", due="2026-03-13T14:00", kind="appointment")
+    talk("I have the dentist on Friday at 2pm", todo("dentist", "Friday at 2pm"), kind="upcoming")
+    assert "clashes" in get(api, f"/api/sessions/{talk.id}")["messages"][0]["receipts"][0]["text"]

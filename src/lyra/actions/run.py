@@ -164,6 +164,10 @@ class Run:
         its = message_id or self.message_id
         return receipts.of_message(self.db, self.account, its) if its else []
 
+    def changed_since(self, ref: str) -> bool:
+        """Whether this message has changed that thing already, or something later has."""
+        return receipts.any_since(self.db, self.account, ref, self.heard.message_id, self.now)
+
     def lately_changed(self, messages: int) -> list[set[str]]:
         """The ids of what this message changed, and each of so many before it. Latest first."""
         theirs = [said.id for said in self.heard.earlier if said.role == "user"][-messages:]

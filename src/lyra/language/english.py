@@ -47,6 +47,5 @@ def is_english(text: str, knows: Callable[[str], bool]) -> bool:
     )
     if len(words) < 2 or (foreign and not _ENGLISH.intersection(others)):
         return not foreign
-    return english + len(shared) / 2 >= max(len(words) / 4, len(foreign) + 0.5) and english >= len(
-        foreign
-    )
+    known, plainly = english + len(shared) / 2, bool(_ENGLISH.intersection(others))
+    return known > len(foreign) <= english and known >= len(words) / (4 if plainly else 2)

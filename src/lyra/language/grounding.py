@@ -11,6 +11,7 @@ from lyra.language.commitments.message import own_words
 from lyra.language.commitments.titles import LONGEST, shortened
 from lyra.language.dates import dates
 from lyra.language.dates.plain import Plain
+from lyra.language.locales import joined
 from lyra.language.text.clean import clean
 from lyra.language.text.terms import fold, terms
 
@@ -37,6 +38,7 @@ class Talk:
     earlier: Sequence[str] = ()  # the user's, the latest first
     hers: Sequence[str] = ()  # likewise; none unless the message answers her
     agrees: bool = False  # it takes up what she offered
+    declines: bool = False  # it turns that down, so only its own words count
     language: str = "en"
 
     @classmethod
@@ -48,7 +50,7 @@ class Talk:
         *,
         agrees: bool = False,
     ) -> Self:
-        own = [own_words(text[:MOST_READ]) for text in (latest, *earlier)]
+        own = [own_words(joined(text[:MOST_READ])) for text in (latest, *earlier)]
         return cls(own[0], own[1:], [text[:MOST_READ] for text in hers], agrees)
 
     @property
@@ -65,6 +67,8 @@ class Talk:
         if share_in(what, whole) < 0.5 or (longest and longest > LONGEST and len(what) > longest):
             return None
         is_new = share_in(what, self.latest) > 0
+        if self.declines and not is_new:
+            return None
         text = shortened(what) if longest == LONGEST else what
         return Title(text, self.source_of(what), is_new)
 
@@ -117,9 +121,7 @@ def named_by(words: str, among: Sequence[T], text_of: Callable[[T], str]) -> T |
 
 
 def _stems(text: str) -> list[str]:
-    # Some people space the characters of a script that is written without spaces.
-    joined = re.sub(r"(?<=[^\x00-\u2e7f]) (?=[^\x00-\u2e7f])", "", text)
-    return [_SHORT_FOR.get(term, term) for term in terms(joined)]
+    return [_SHORT_FOR.get(term, term) for term in terms(joined(text))]
 
 
 def _among(stems: Sequence[str], said: set[str]) -> bool:

@@ -11,7 +11,25 @@ from lyra.language.text.terms import fold
 if TYPE_CHECKING:
     from babel import Locale
 
+# Babel has no words for these. Where "tomorrow" also means "morning", the other sense is shut out.
+_TOMORROW = {
+    "da": r"i ?morgen",
+    "de": r"(?<!heute )(?<!am )(?<!jeden )(?<!guten )(?<!tag )(?<!woch )morgen\b",
+    "es": r"(?<!la )(?<!esta )(?<!cada )(?<!pasado )manana\b",
+    "fr": r"(?<!-)demain",
+    "it": r"domani|domattina",
+    "ja": r"明日|あした|明朝",
+    "nl": r"(?<!elke )(?<!iedere )morgen(?!s\b)",
+    "no": r"i ?morgen",
+    "pl": r"jutro",
+    "pt": r"(?<!de )amanha",
+    "ru": r"завтра\b",
+    "sv": r"i ?morgon",
+    "tr": r"yarin",
+    "zh": r"明[天日早晚]",
+}
 _UNSPACED = ("zh", "ja", "ko", "th")
+_HAN_OR_KANA = "[\u3001-\u30ff\u4e00-\u9fff]"
 
 
 def known(language: str) -> str:
@@ -45,16 +63,32 @@ def months_in(text: str, language: str) -> list[str]:
     return _found(text, by_name, language)
 
 
+def says_tomorrow(text: str, language: str) -> bool | None:
+    """None if the language's word for it is not known."""
+    if not (word := _TOMORROW.get(language)):
+        return None
+    return bool(re.search(word if language in _UNSPACED else rf"(?<!\w)(?:{word})", fold(text)))
+
+
+def joined(text: str) -> str:
+    """Dictation puts spaces between the words and digits of scripts that have none."""
+    if not re.search(_HAN_OR_KANA, text):
+        return text
+    return re.sub(rf"(?<=[\d{_HAN_OR_KANA[1:-1]}]) (?=[\d{_HAN_OR_KANA[1:-1]}])", "", text)
+
+
 def says_after_noon(text: str, language: str) -> bool:
     """Whether it names the afternoon or the evening."""
     periods = _locale(language).day_periods
     forms = [periods[use][width] for use in periods for width in ("wide", "abbreviated")]
     by_name = {name: key for form in forms for key, name in form.items() if key[-1].isdigit()}
-    return any(key.startswith(("afternoon", "evening")) for key in _found(text, by_name, language))
+    named = _found(text, by_name, language)
+    later = any(key.startswith(("afternoon", "evening")) for key in named)
+    return later and not any(key.startswith("morning") for key in named)
 
 
 def _found(text: str, by_name: dict[str, str], language: str) -> list[str]:
-    """The longest name wins, since one may hold another. A word may go on, with an ending."""
+    """The longest name wins, since one may hold another. A word may have a short ending."""
     unspaced = language in _UNSPACED
     text = fold(text.replace(" ", "") if unspaced else text)
     folded = {
@@ -62,7 +96,11 @@ def _found(text: str, by_name: dict[str, str], language: str) -> list[str]:
         for name, v in by_name.items()
     }
     names = "|".join(map(re.escape, sorted(folded, key=len, reverse=True)))
-    found = re.findall(names if unspaced else rf"(?<!\w)(?:{names})", text) if names else []
+    found = (
+        re.findall(names if unspaced else rf"(?<!\w)(?:{names})(?=\w{{0,3}}(?!\w))", text)
+        if names
+        else []
+    )
     return list(dict.fromkeys(folded[name] for name in found))
 
 

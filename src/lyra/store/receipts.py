@@ -56,6 +56,13 @@ def among(db: Connection, account: Account, ids: Collection[str]) -> list[Receip
     return _read(db, account, receipts.c.id.in_(ids))
 
 
+def any_since(db: Connection, account: Account, ref: str, message_id: str, at: datetime) -> bool:
+    r = receipts.c
+    said = select(messages.c.at).where(messages.c.id == r.message_id).scalar_subquery()
+    later = (r.message_id == message_id) | (func.coalesce(said, r.at) > at)
+    return bool(_read(db, account, (r.ref == ref) & later))
+
+
 def of_session(db: Connection, account: Account, session_id: str) -> list[Receipt]:
     its = select(messages.c.id).where(
         messages.c.account_id == account.id, messages.c.session_id == session_id
@@ -68,6 +75,10 @@ def drop(db: Connection, account: Account, refs: Collection[str]) -> None:
     db.execute(
         delete(receipts).where(receipts.c.account_id == account.id, receipts.c.ref.in_(refs))
     )
+
+
+def drop_one(db: Connection, receipt_id: str) -> None:
+    db.execute(delete(receipts).filter_by(id=receipt_id))
 
 
 def drop_of_message(db: Connection, account: Account, message_id: str, kind: str) -> None:

@@ -68,7 +68,7 @@ def waiting(
         ]
     # With no plan its turn never acted, or it is a branch that was gone back to.
     old = acting.executor.services.clock() - heard.at > FRESH
-    only = ("fact", "replace") if not about else _ADDING if old and not about["rules"] else ()
+    only = ("fact", "replace") if not about else _ADDING if old else ()
     view = acting.look(heard, acting.gate(heard))
     return Work(view, noticed, only, bool(about and about["tell"]), job_id)
 

@@ -8,7 +8,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from lyra.actions import Call, Caller, Proposal, Question, Reading, Run, Thing, pending
+from lyra.actions import Call, Caller, Effect, Proposal, Question, Reading, Run, Thing, pending
 from lyra.actions.executor import Executor, Report
 from lyra.actions.feature import NOT_STORED
 from lyra.agenda.saying import Saying
@@ -99,6 +99,7 @@ class Acting:
         if stale and stale["yes"]:  # the reply that asked is being regenerated
             with self.executor.services.store.write() as db:
                 questions.drop(db, heard.message_id, questions.OPEN)
+        noticed.consulted = bool(again)  # a regenerated reply does nothing anew
         model_first = may_wait and self.has_model and not (again or heard.off_the_record)
         reading = self._commands(heard, noticed, question, again, model_first and gate.urgent)
         if heard.off_the_record:
@@ -132,6 +133,9 @@ class Acting:
         if answer:
             self.model_works = True
             with noticed.failure_of("checks"), self.executor.reading(caller_of(heard)) as run:
+                # What was forgotten while the model thought can justify nothing.
+                left = [s for s in view.earlier if journal.find(run.db, run.account, s.id)]
+                view = replace(view, earlier=left)
                 checked = model.check(run, view, answer, "\n".join(noticed.taken), only)
         spare = [
             each
@@ -139,7 +143,9 @@ class Acting:
             if _stands(each, view, answer, checked)
         ]
         before = {receipt.id for receipt in self.receipts_of(heard)}
-        self._propose(heard, noticed, [*checked.proposals, *spare], checked.language, begin)
+        requested = answer and answer.kind == "request" and checked.titles
+        first = [Proposal(facts.drop_claims(about=checked.titles))] if requested else []
+        self._propose(heard, noticed, [*first, *checked.proposals, *spare], checked.language, begin)
         noticed.receipts, noticed.held, noticed.deferred = self.receipts_of(heard), None, []
         noticed.by_model |= {receipt.id for receipt in noticed.receipts} - before
         if held is not None and not noticed.reply:
@@ -182,7 +188,8 @@ class Acting:
                 break
         whole = reading if reading and not reading.more else None
         if question and question.yes and not heard.answered and not noticed.questions:
-            told = None if whole else NOT_CONFIRMED
+            destroys = any(call.action.effect is Effect.DESTROY for call in question.yes)
+            told = NOT_CONFIRMED if destroys and not whole else None
             noticed.outcomes.append(Outcome(aside=question.lapsed or None, refused=told))
         return whole
 
@@ -283,7 +290,9 @@ class Acting:
                 noticed.outcomes.append(
                     Outcome(refused=refusal.text, local_only=refusal.local_only)
                 )
-            for question in report.questions[:1]:  # one short question
+            # One short question, but one yes may confirm several things.
+            to_confirm = all(question.yes for question in report.questions)
+            for question in report.questions[: None if to_confirm else 1]:
                 asked = pending.asking(heard, question)
                 if any(p.bare and p.step is question for p in proposals) and not any(
                     r.receipt for r in report.results

@@ -44,6 +44,12 @@ _FAMILIES = {
     "ledgers": cue(r"ledgers?|log|expenses?|spending|tally"),
     "modes": cue(r"mode"),
 }
+# With one of these a small model is not offered notes and projects, which it would mix up.
+_REMINDS_ABROAD = re.compile(
+    r"erinner|herinner|recu[eé]rd|av[ií]sa|ricord|rappel|lembr|påmin|mind mig|hatırlat|przypom"
+    r"|напомн|提醒|リマインド",
+    re.IGNORECASE,
+)
 _CHANGE = (
     r"move|push|shift|bump|change|switch|swap|rename|call it|cancel|delete|remove|drop|scrap|bin"
     r"|scratch|clear|kill|undo|mark|tick|cross|close|pause|shelve|park|archive|replace|stop"
@@ -99,6 +105,7 @@ class Gate:
     commands: bool = False  # it has words for changing or removing something
     corrects: bool = False
     agrees: bool = False
+    declines: bool = False
     adds: bool = False
     points_back: bool = False
 
@@ -127,7 +134,11 @@ def gate(
     agrees = answers.takes_up(own) and (asked or bool(offer))
     if not is_english(own, NEEDED.knows):
         kind: Kind = "answers" if asked or offer else "asks"
-        return Gate(kind, frozenset(_FAMILIES), True, agrees=agrees, points_back=True)
+        named = _families(own) | {"reminders"} if _REMINDS_ABROAD.search(own) else {*_FAMILIES}
+        declines = kind == "answers" and answers.holds_back(own) and len(own.split()) < 4
+        return Gate(
+            kind, frozenset(named), True, agrees=agrees, declines=declines, points_back=True
+        )
     sentences = [s.strip() for s in _SENTENCES.split(own) if s.strip()]
     said = "\n".join(s for s in sentences if not _QUESTION.match(s))
     timed = bool(_coming(own if _SETTLES.search(offer) else said, now))
@@ -149,9 +160,9 @@ def gate(
             kind = "tells"
     if kind in ("asks", "answers") and (timed or _coming(offer, now)):
         families |= {"reminders"}
-    return Gate(
-        kind, families, False, commands, corrects, agrees, bool(_ALSO.search(own)), pointing
-    )
+    declines = kind == "answers" and answers.holds_back(own) and not timed
+    adds = bool(_ALSO.search(own))
+    return Gate(kind, families, False, commands, corrects, agrees, declines, adds, pointing)
 
 
 def features(text: str, now: datetime) -> list[str]:

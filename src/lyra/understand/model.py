@@ -1,6 +1,5 @@
 """The model as interpreter: one schema-constrained call, and code's checks on what it suggests."""
 
-import json
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from pydantic import AliasChoices, BaseModel, Field, ValidationError
+from pydantic import AliasChoices, BaseModel, Field, ValidationError, model_validator
 
 from lyra.actions import Feature, Proposal, Run, Suggestion, Thing
 from lyra.actions.feature import Check
@@ -49,6 +48,14 @@ class Item(BaseModel):
     when: str = Field("", validation_alias=AliasChoices("when", "when_in_english"), max_length=300)
     n: int = 0
     amount: str = Field("", max_length=50, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, given: Any) -> Any:
+        """A server that does not enforce the schema lets a model fill in what it should omit."""
+        return (
+            {k: v for k, v in given.items() if v is not None} if isinstance(given, dict) else given
+        )
 
 
 class Answer(BaseModel):
@@ -152,59 +159,69 @@ def check(
     run: Run, view: View, answer: Answer, taken: str = "", only: Sequence[str] = ()
 ) -> Checked:
     """`taken` has the words that the rules have acted on. With `only`, no other verb counts."""
-    gate, heard = view.gate, view.heard
+    gate = view.gate
     language = locales.known(answer.language) if gate.foreign else "en"
     talk = _talk(view, view.earlier, language)
     public = _talk(view, [said for said in view.earlier if not said.local_only], language)
     asked = gate.kind == "answers" or (gate.kind == "asks" and answer.kind == "request")
-    offered = _offered(view)
-    if answer.kind == "question" and not gate.urgent:
-        return Checked(language=language)
-    proposals, titles, refused = list[Proposal](), list[str](), list[str]()
-    items = _distinct(answer.actions[:MOST_ACTIONS])
+    common = Suggestion(
+        talk, asked=asked, commands=gate.commands, corrects=gate.corrects, adds=gate.adds
+    )
+    items = _counted(run, gate, answer, taken, only)
     if gate.kind == "answers":  # of several for one thing, the one that fits the answer best
         items.sort(key=lambda item: -share_in(item.when, "\n".join([talk.latest, *talk.hers[:1]])))
+    proposals, titles, refused = list[Proposal](), list[str](), list[str]()
     for item in items:
-        about_facts = item.do in _ABOUT_FACTS
-        if (only and item.do not in only) or (
-            not about_facts and share_in(item.what, taken) >= 0.5
-        ):
-            continue
-        found = None
-        if (targets := offered.get(item.do)) is not None and (not targets or item.n in targets):
-            thing = view.things[item.n - 1] if targets else None
-            given = Suggestion(
-                talk,
-                item.what,
-                item.when,
-                item.amount,
-                thing,
-                asked,
-                gate.commands,
-                gate.corrects,
-                gate.adds,
-            )
-            try:
-                found = view.checks[item.do, thing.kind if thing else None](run, given)
-            except (InvalidInput, NotFound, IndexError):  # its target went while the model thought
-                found = None
+        found, thing = _checked(run, view, item, common)
         if not found or (found.single and any(each.single for each in proposals)):
-            refused.append(item.do)
+            refused.append(item.do if item.do in _FIELDS else "unknown")
             continue
         words = f"{item.what} {item.when}"
         private = share_in(words, "\n".join(public.texts)) < share_in(words, "\n".join(talk.texts))
-        proposals.append(replace(found, private=private and not heard.local_only))
-        titles += [] if about_facts else [item.what or found.quote]
+        proposals.append(replace(found, private=private and not view.heard.local_only))
+        if item.do not in _ABOUT_FACTS:
+            titles.append(item.what or (thing.text if thing else ""))
     return Checked(proposals, titles, refused, language)
+
+
+def _counted(run: Run, gate: Gate, answer: Answer, taken: str, only: Sequence[str]) -> list[Item]:
+    """Without repeats, what its own verdict denies, and what is not the model's to decide."""
+    undone = any(receipt.undone for receipt in run.receipts())
+    unmeant = answer.kind in ("others", "unreal") and gate.kind != "answers"
+
+    def counts(item: Item) -> bool:
+        if item.do in _ABOUT_FACTS:
+            return not undone and answer.kind != "unreal"
+        return not unmeant and share_in(item.what, taken) <= 0.5
+
+    if answer.kind == "question" and not gate.urgent:
+        return []
+    distinct = {item.model_dump_json(): item for item in answer.actions[:MOST_ACTIONS]}
+    return [item for item in distinct.values() if counts(item) and item.do in (only or [item.do])]
+
+
+def _checked(
+    run: Run, view: View, item: Item, common: Suggestion
+) -> tuple[Proposal | None, Thing | None]:
+    targets = _offered(view).get(item.do)
+    if targets is None or (targets and item.n not in targets):
+        return None, None
+    thing = view.things[item.n - 1] if targets else None
+    if thing and "fact" not in thing.kind and run.changed_since(thing.id):
+        return None, None
+    given = replace(common, what=item.what, when=item.when, amount=item.amount, thing=thing)
+    try:
+        return view.checks[item.do, thing.kind if thing else None](run, given), thing
+    except (InvalidInput, NotFound):  # its target went while the model thought
+        return None, None
 
 
 def _talk(view: View, earlier: Sequence[Earlier], language: str) -> Talk:
     """Her own words count only in an answer to her."""
     theirs = [said.text for said in reversed(earlier) if said.role == "user"]
     hers = [s.text for s in reversed(earlier) if s.role != "user" and view.gate.kind == "answers"]
-    return replace(
-        Talk.of(view.heard.text, theirs, hers, agrees=view.gate.agrees), language=language
-    )
+    talk = Talk.of(view.heard.text, theirs, hers, agrees=view.gate.agrees)
+    return replace(talk, declines=view.gate.declines, language=language)
 
 
 def _offered(view: View) -> dict[str, list[int]]:
@@ -245,10 +262,6 @@ def _object(fields: Mapping[str, Any]) -> dict[str, Any]:
     return closed | {"properties": dict(fields), "required": [*fields]}
 
 
-def _distinct(items: Sequence[Item]) -> list[Item]:
-    return list({json.dumps(item.model_dump()): item for item in items}.values())
-
-
 def _line(said: Earlier) -> str:
     if said.role == "user":
         return f"User: {one_line(_flat(said.text), EARLIER_CHARS)}"
@@ -259,7 +272,7 @@ def _line(said: Earlier) -> str:
 
 def _flat(text: str) -> str:
     """On one line, so that it cannot pass for more of the talk, and without what was pasted."""
-    return " ".join(own_words(text[:MOST_READ]).split()) or "(pasted text)"
+    return " ".join(own_words(locales.joined(text[:MOST_READ])).split()) or "(pasted text)"
 
 
 @cache

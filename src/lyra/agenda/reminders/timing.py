@@ -1,5 +1,6 @@
 """When a reminder is due, and when she brings it up. Pure functions."""
 
+import re
 from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 
@@ -7,7 +8,6 @@ from lyra.agenda.reminders import repeats
 from lyra.agenda.reminders.shapes import Reminder
 from lyra.clock import localize
 from lyra.errors import InvalidInput
-from lyra.language.cues import cue
 from lyra.language.dates import When
 
 MORNING, EVENING = time(9), time(18)
@@ -16,7 +16,11 @@ SNOOZE = HOUR
 UNDATED_WAITS = (3, 7, 14, 14)  # days before each nudge, and then before Someday
 OVERDUE_FOR = 7 * DAY  # and then, if it was only mentioned, Someday
 PATIENCE = 2  # after so many ignored nudges, only the last before the due time is made
-_YEARLY = cue(r"birthdays?|b-?day|anniversary")
+YEARLY = re.compile(
+    r"\b(?:birthdays?|b-?day|anniversary)\b|cumpleaños|geburtstag|anniversaire|compleanno"
+    r"|aniversário|verjaardag|fødselsdag|födelsedag|doğum günü|urodziny|день рождения|生日",
+    re.IGNORECASE,
+)
 
 
 def at(day: date, hour: time, tz: str) -> datetime:
@@ -35,7 +39,7 @@ def due_of(when: When, tz: str, now: datetime) -> datetime:
 
 def with_usual_rule(reminder: Reminder, when: When) -> When:
     """A birthday comes every year, whether or not that was said."""
-    yearly = reminder.kind == "birthday" and _YEARLY.search(reminder.text)
+    yearly = reminder.kind == "birthday" and YEARLY.search(reminder.text)
     return replace(when, rrule=when.rrule or "FREQ=YEARLY") if yearly else when
 
 

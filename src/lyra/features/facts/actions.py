@@ -10,13 +10,13 @@ from sqlalchemy import select
 
 from lyra.actions import Effect, Question, Result, Run, Undo, action
 from lyra.actions.arguments import ProjectName, Prose, Words
-from lyra.actions.deleting import FINAL
+from lyra.actions.deleting import FINAL, deleted
 from lyra.agenda.notebook import Notebook
 from lyra.agenda.saying import Saying
 from lyra.errors import Conflict, InvalidInput, NotFound
 from lyra.features.projects import actions as projects
 from lyra.language.claims import Claim
-from lyra.language.grounding import Talk
+from lyra.language.grounding import Talk, share_in
 from lyra.language.text.clean import one_line
 from lyra.memory import journal, marks
 from lyra.memory.facts import Change, Fact, Facts, Scope, Source, queries, reader
@@ -24,6 +24,7 @@ from lyra.memory.facts.extraction import Proposal, believed
 from lyra.memory.facts.history import versions
 from lyra.memory.facts.reader import Reader
 from lyra.memory.recall import Memory, Recall
+from lyra.store import receipts
 from lyra.store.accounts import Account
 from lyra.store.receipts import Receipt
 from lyra.store.schema import facts
@@ -47,7 +48,12 @@ def _origin(run: Run, receipt: Receipt) -> Saying:
     return Saying.of("", *filter(None, [queries.find(run.db, run.account, receipt.ref)]))
 
 
-UNDO = Undo(reader.RECEIPT, _undo, _origin)
+def _end_again(run: Run, receipt: Receipt) -> None:
+    if (fact := queries.find(run.db, run.account, receipt.ref)) and not fact.true_until:
+        run.use(Facts).end(run.db, run.account, fact, Source("user", max(run.now, fact.said_at)))
+
+
+UNDO, RESTORED = Undo(reader.RECEIPT, _undo, _origin), Undo("restored", _end_again, _origin)
 
 
 @action(Effect.READ, tool=True, mcp=True, in_project=True, standalone=True)
@@ -128,6 +134,17 @@ def keep_claims(run: Run, *, claims: Sequence[Claim]) -> Result[None]:
 
 
 @action(Effect.CHANGE)
+def drop_claims(run: Run, *, about: Sequence[str]) -> Result[None]:
+    """What the rules took for facts in this message has turned out to be a request about these."""
+    for receipt in run.receipts():
+        fact = queries.find(run.db, run.account, receipt.ref) if receipt.kind == UNDO.kind else None
+        if fact and not fact.critical and any(share_in(each, fact.quote) >= 0.5 for each in about):
+            run.use(Facts).unsay(run.db, run.account, [receipt.undo["statement"]])
+            receipts.drop_one(run.db, receipt.id)
+    return Result(None)
+
+
+@action(Effect.CHANGE)
 def disregard_message(run: Run) -> Result[None]:
     """It was a command, and holds no fact."""
     run.use(Reader).disregard(run.db, run.account, run.heard.message_id)
@@ -162,7 +179,7 @@ def end_fact(run: Run, id: str) -> Result[Fact | None]:
     return _changed(change, run)
 
 
-@action(Effect.CHANGE)
+@action(Effect.CHANGE, RESTORED)
 def take_back_fact(run: Run, id: str) -> Result[None]:
     """Take back its last change."""
     db, account = run.db, run.account
@@ -174,7 +191,9 @@ def take_back_fact(run: Run, id: str) -> Result[None]:
     run.use(Facts).unsay(db, account, [statement.id for statement in undone])
     run.use(Reader).leave(db, account, [s.message_id for s in undone if s.message_id])
     fact = queries.get(db, account, id)
-    return Result(None, Saying.of(f"Restored: {one_line(fact.text, 200)}", fact))
+    text = f"True again: {one_line(fact.text, 200)}"
+    receipt = run.receipt(RESTORED.kind, text, id) if last.ended_by else None
+    return Result(None, Saying.of(text, fact), receipt)
 
 
 @action(Effect.CHANGE)
@@ -196,7 +215,9 @@ def delete_fact(run: Run, id: str) -> Result[str]:
     with run.services.store.read() as db:
         queries.get(db, run.account, id)
     warning = run.use(FactEraser).delete(run.account, id)
-    return Result(warning, Saying(f"The fact is deleted. {warning}".strip()))
+    with run.services.store.write() as db:
+        done = deleted(Run(run.caller, run.services, db), "The fact", id)
+    return Result(warning, Saying(f"{done.said.text} {warning}".strip()), done.receipt)
 
 
 def _entry(run: Run) -> journal.Entry:

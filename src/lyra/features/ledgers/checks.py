@@ -22,11 +22,13 @@ def _start(run: Run, given: Suggestion) -> Proposal | None:
 
 
 def _log(run: Run, given: Suggestion) -> Proposal | None:
+    if not given.asked or given.talk.declines:
+        return None
     ledger = queries.get(run.db, run.account, given.id)
     said = given.talk.figure(given.amount)
     if not said or (amount := amount_in(said)) is None:
         asked = Question(Saying.of(f"How much should I log to {ledger.name}?", ledger))
-        return Proposal(asked) if given.asked else None
+        return Proposal(asked)
     number, text = book.usual_in(ledger)
     values, fields = {number.name: str(amount)}, [number]
     if note := given.talk.title(given.what):

@@ -1,10 +1,15 @@
 """What the model is shown of projects, and the checks on what it suggests for them."""
 
-from lyra.actions import Proposal, Run, Suggestion, Thing
+from collections.abc import Sequence
+
+from lyra.actions import Proposal, Question, Run, Suggestion, Thing
 from lyra.actions.feature import Check
 from lyra.agenda.projects import queries
+from lyra.agenda.projects.queries import Part
 from lyra.agenda.projects.shapes import Decision, Task
 from lyra.agenda.reminders.shapes import Status
+from lyra.agenda.saying import Saying
+from lyra.errors import NotFound
 from lyra.features.projects import actions, rules
 from lyra.features.reminders.checks import says_it_is_over
 from lyra.language.grounding import alike
@@ -52,7 +57,7 @@ def _decide(run: Run, given: Suggestion) -> Proposal | None:
 
 def _replace(run: Run, given: Suggestion) -> Proposal | None:
     old, new = _decision(run, given), given.talk.title(given.what)
-    if not new:
+    if not new or given.talk.asks_in(new.quote):
         return None
     call = actions.record_decision(old.project_id, new.text, old.id, quote=new.quote)
     return Proposal(call, new.quote)
@@ -84,7 +89,12 @@ def _closing(status: Status) -> Check:
         task = _task_of(run, given)
         if not says_it_is_over(given, task.text):
             return None
-        return Proposal(actions.change_task(task.project_id, task.id, None, status))
+        call = actions.change_task(task.project_id, task.id, None, status)
+        if given.talk.language == "en":
+            return Proposal(call)
+        return Proposal(
+            Question(Saying.of(f'Should I mark "{task.text}" as {status}?', task), [call])
+        )
 
     return check
 
@@ -94,11 +104,17 @@ def _take_back(run: Run, given: Suggestion) -> Proposal | None:
 
 
 def _task_of(run: Run, given: Suggestion) -> Task:
-    return queries.tasks(run.db, run.account, id=given.id)[0]
+    return _only(queries.tasks(run.db, run.account, id=given.id))
 
 
 def _decision(run: Run, given: Suggestion) -> Decision:
-    return queries.decisions(run.db, run.account, id=given.id)[0]
+    return _only(queries.decisions(run.db, run.account, id=given.id))
+
+
+def _only(found: Sequence[Part]) -> Part:
+    if not found:
+        raise NotFound("It has been deleted.")
+    return found[0]
 
 
 CHECKS: dict[tuple[str, str | None], Check] = {

@@ -300,10 +300,13 @@ def _kept(
         if not told and not run.use(Courier).has_channels(db, account):
             preferences.put(db, account, "told of no channel", True)
             text += f". {NO_CHANNEL}"
-        if not old or old.due != new.due:
-            for other in run.use(Overview).clashes(db, account, new)[:3]:
-                clash = f"That clashes with {other.text} ({_moment(run, other.start)})."
-                run.remarks.append(Saying.of(clash, other))
+        moved = not old or old.due != new.due
+        clashes = run.use(Overview).clashes(db, account, new)[:3] if moved else []
+        for other in clashes:
+            clash = f"That clashes with {other.text} ({_moment(run, other.start)})."
+            run.remarks.append(Saying.of(clash, other))
+        if clashes and run.heard.answered:  # no reply will carry those
+            text = f"{text.rstrip('.')}. It clashes with something else."
     return _reported(run, text, old, new)
 
 

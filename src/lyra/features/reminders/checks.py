@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from lyra.actions import Proposal, Question, Run, Suggestion, Thing
 from lyra.actions.feature import Check
-from lyra.agenda.reminders import book, wording
+from lyra.agenda.reminders import book, timing, wording
 from lyra.agenda.reminders.shapes import Reminder
 from lyra.agenda.saying import Saying
 from lyra.features.reminders import actions, rules
@@ -56,6 +56,8 @@ def _set(run: Run, given: Suggestion) -> Proposal | None:
     talk = given.talk
     when, timed_now = _when(run, given)
     title = talk.title(given.what)
+    if talk.declines:
+        return None
     if not title and given.asked and (talk.language != "en" or (timed_now and not talk.hers)):
         # It was translated or made up, so the user's own words serve.
         title = Title(shortened(" ".join(talk.latest.split())), talk.latest.strip(), True)
@@ -65,6 +67,8 @@ def _set(run: Run, given: Suggestion) -> Proposal | None:
     said = Commitment(text, title.quote, _kind(given, text, title.quote, when), given.asked, when)
     every = book.still_open(run.db, run.account)
     old = _settling(run, given, said, every)
+    if old and run.changed_since(old.id):
+        return None
     if not (old or _is_meant(given, said)) or not rules.is_wanted(run, said):
         return None
     if _made_already(run, said, every) or (old and not _adds_to(run, said, old)):
@@ -93,11 +97,13 @@ def _move(run: Run, given: Suggestion) -> Proposal | None:
 def _closing(status: str) -> Check:
     def check(run: Run, given: Suggestion) -> Proposal | None:
         old, talk = book.get(run.db, run.account, given.id), given.talk
-        if not (share_in(old.text, talk.latest) or given.commands):
+        if not (share_in(old.text, talk.latest) or given.commands or talk.language != "en"):
             return None
         if not says_it_is_over(given, old.text):
             return None
-        if given.commands or talk.language != "en":
+        if talk.language != "en":  # code cannot tell "paid it" from "have not paid it"
+            return Proposal(rules.ask_to_close([old], status))
+        if given.commands:
             return Proposal(rules.closing(old, status), talk.source_of(old.text))
         if old in _of_this_chat(run, [old]) and old.timed and status == "done":
             return None  # what is done is setting it: "thanks for booking that"
@@ -139,6 +145,8 @@ def _kind(given: Suggestion, text: str, quote: str, when: When | None) -> Kind:
     if not when:
         return "task"
     if given.talk.language != "en":
+        if timing.YEARLY.search(text) and not when.time:
+            return "birthday"
         return "appointment" if when.time and not given.asked else "task"
     kind = kind_of(f"{text} {quote}", bool(when.time))
     return (
@@ -211,10 +219,13 @@ def _adds_to(run: Run, said: Commitment, old: Reminder) -> bool:
 def _made_already(run: Run, said: Commitment, every: list[Reminder]) -> bool:
     """The rules may have acted on this message before the model read it."""
     own, when = {receipt.ref for receipt in run.receipts()}, said.when
-    dues = [old.due_in(run.now.tzinfo) for old in every if old.id in own]
-    return any(
-        due and when and when.date == due.date() and when.time in (None, due.time()) for due in dues
-    )
+    for old in (reminder for reminder in every if reminder.id in own):
+        due, named = old.due_in(run.now.tzinfo), share_in(said.text, old.quote) >= 0.5
+        same_day = not (due and when) or when.date == due.date()
+        at_once = due and when and old.timed and when.time == due.time()
+        if same_day and (named or at_once):
+            return True
+    return False
 
 
 def _undated(title: str, run: Run) -> str:

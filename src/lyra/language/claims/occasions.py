@@ -13,7 +13,7 @@ _FLEETING = re.compile(
     r"|relieved|gutted|annoyed|stressed) (?:about|but|that|and|for)\b.*|.*\bwish me luck"
     # An order to her.
     r"|(?:please )?(?:get rid of|delete|remove|rename|cancel|move|change|swap|scrap|drop|add|book"
-    r"|search for|find|schedule) (?:the|that|this|it|my|an?|me)\b.*",
+    r"|search for|find|schedule|update) (?:the|that|this|it|my|an?|me)\b.*",
     re.I,
 )
 _PUT_OFF = cue(

@@ -28,7 +28,7 @@ def resolved(words: str, said: Sequence[str], language: str, now: datetime) -> W
     a `problem` if they cannot be read or were not said."""
     text = Plain(words).text
     if language != "en":
-        text = _corrected(text, said[0], language)
+        text = _corrected(text, said, language)
     when = _read(text, now) if text.strip() else None
     if language == "en":
         own = [each for each in dates(said[0], now) if not each.past]
@@ -130,26 +130,30 @@ def _said(text: str, talk: str, language: str) -> bool:
 
 def _numbers(plain: str) -> set[int]:
     """With each hour on both clocks, and "615" as 6:15."""
-    runs = re.findall(r"\d{1,9}", plain) + re.findall(
-        r"\d{1,9}", re.sub(r"(?<=\d) (?=\d)", "", plain)
-    )
+    runs = re.findall(r"\d{1,9}", plain)
     found = {int(run) for run in runs}
     found |= {part for run in runs if len(run) in (3, 4) for part in divmod(int(run), 100)}
     found |= {int(unicodedata.numeric(c, 0)) for c in plain if not c.isascii()}
     return found | {(n + 12) % 24 for n in found if n <= 24}
 
 
-def _corrected(text: str, original: str, language: str) -> str:
-    """Small models mistranslate weekdays and halves of the day. The user's own word stands."""
+def _corrected(text: str, said: Sequence[str], language: str) -> str:
+    """Small models mistranslate days and halves of the day. The user's own word stands."""
+    original = said[0]
     text = re.sub(
         r"\b(\d\d?)(?:[:.](\d\d))? ?(?:uhr|uur|h)\b", lambda m: f"{m[1]}:{m[2] or '00'}", text
     )
     days, given = locales.weekdays_in(original, language), re.findall(rf"\b{WEEKDAY}", text)
-    one_time = len(re.findall(r"\d+(?:[:.]\d+)?", re.sub(r"(?<=\d) (?=\d)", "", original))) < 2
+    one_time = len(re.findall(r"\d+(?:[:.]\d+)?", original)) < 2
     if len(days) == 1 == len(given):
         text = text.replace(given[0], days[0])
     elif len(days) == 1 and one_time and not (given or re.search(_NEAR, text)):
         text = f"{days[0]} {text}"
+    tomorrow = locales.says_tomorrow(original, language)
+    if tomorrow and one_time and not (days or re.search(rf"tomorrow|every|{MONTH}", text)):
+        text = "tomorrow " + re.sub(r"\b(?:today|this)\b", "", text)
+    elif locales.says_tomorrow("\n".join(said), language) is False and "after tom" not in text:
+        text = re.sub(r"\btomorrow\b", "", text).strip()
     if one_time and locales.says_after_noon(original, language):
         text = re.sub(r"(?<=\d) ?a\.?m\b\.?", " pm", text)
         text = re.sub(r"\bat ((?:1[01]|[1-9])(?::\d\d)?)$", r"at \1 pm", text)

@@ -74,6 +74,8 @@ async def consult(turn: TurnContext, gate: Gate) -> None:
     finally:
         settle = partial(late.settle, jobs=acting.jobs, noticed=noticed)
         checked = await to_the_end(partial(acting.finish, noticed, view, answer, begin=settle))
+    if answer and answer.kind != "request" and turn.gate.kind == "asks" and not noticed.news:
+        turn.gate = replace(turn.gate, kind="tells")  # it only looked like one to the gate
     step.details |= {"by": "model" if answer else "rules", "refused": [*checked.refused]}
 
 
