@@ -98,10 +98,8 @@ async def test_each_change_has_a_receipt_and_can_be_read_back(lyra_on_each, mode
         "read_notes": ({"id": "Soup"}, r'"leeks\nsalt\n\ncream"'),
         "read_projects": ({"project": "Shed"}, '"text": "add_task"'),
     }
-    _, told = await using(
-        lyra, model, *((n, given) for n, (given, _) in reads.items()), said="Well?"
-    )
-    for result, (_, expected) in zip(told, reads.values(), strict=True):
+    for name, (given, expected) in reads.items():  # all five would not fit this model's context
+        _, [result] = await using(lyra, model, (name, given), said="Well?", session=name)
         assert expected in result
 
 

@@ -271,7 +271,8 @@ def test_a_second_errand_beside_the_rules_one_is_kept(talk, api, rest, other):
 def test_what_the_rules_closed_is_not_closed_again(talk, api):
     post(api, "/api/reminders", text="water the ferns", due="2026-03-10T09:45", rrule="FREQ=DAILY")
     talk("I watered the ferns", do("done", n=1), kind="off")
-    assert len(get(api, f"/api/sessions/{talk.id}")["messages"][0]["receipts"]) == 1
+    given = get(api, f"/api/sessions/{talk.id}")["messages"][0]["receipts"]
+    assert [receipt["kind"] for receipt in given].count("reminder") == 1
 
 
 def test_a_late_receipt_tells_of_a_clash(talk, api):

@@ -19,6 +19,8 @@ from lyra.language.grounding import MOST_READ, Talk, share_in
 from lyra.language.text.clean import defused, json_in, one_line
 from lyra.language.text.tokens import count_tokens, shorten
 from lyra.llm.protocol import BackendError, Limits, Message, Prompt, Sampling
+from lyra.memory.facts import reader
+from lyra.store import questions
 from lyra.understand.gate import Gate
 
 MOST_THINGS, MOST_ACTIONS = 8, 8
@@ -186,12 +188,12 @@ def check(
 
 def _counted(run: Run, gate: Gate, answer: Answer, taken: str, only: Sequence[str]) -> list[Item]:
     """Without repeats, what its own verdict denies, and what is not the model's to decide."""
-    undone = any(receipt.undone for receipt in run.receipts())
+    left = questions.asked(run.db, run.heard.message_id, reader.LEFT)
     unmeant = answer.kind in ("others", "unreal") and gate.kind != "answers"
 
     def counts(item: Item) -> bool:
         if item.do in _ABOUT_FACTS:
-            return not undone and answer.kind != "unreal"
+            return not left and answer.kind != "unreal"
         return not unmeant and share_in(item.what, taken) <= 0.5
 
     if answer.kind == "question" and not gate.urgent:

@@ -124,7 +124,8 @@ def _rename(run: Run, given: Suggestion) -> Proposal | None:
 def _when(run: Run, given: Suggestion) -> tuple[When | None, bool]:
     """And whether the latest message gives some of it."""
     talk = given.talk
-    when = checking.resolved(given.when, talk.texts, talk.language, run.now)
+    sentence = talk.source_of(given.what)
+    when = checking.resolved(given.when, talk.texts, talk.language, run.now, sentence)
     if talk.language != "en":
         return when, bool(when)
     own = checking.only_one(talk.latest, run.now)
@@ -134,7 +135,7 @@ def _when(run: Run, given: Suggestion) -> tuple[When | None, bool]:
         return checking.completed(own, hers if talk.agrees or given.corrects else None, when), True
     if talk.agrees and hers and not dates(talk.latest, run.now):
         return checking.completed(hers, when), False
-    if own and (not when or when is checking.UNCLEAR) and own.text in talk.source_of(given.what):
+    if own and (not when or when is checking.UNCLEAR) and own.text in sentence:
         return own, True
     if when is checking.UNCLEAR and not dates(given.when, run.now):
         return (when if given.asked and not talk.hers else None), False

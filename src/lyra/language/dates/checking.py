@@ -23,9 +23,11 @@ _IN_WORDS = {
 }
 
 
-def resolved(words: str, said: Sequence[str], language: str, now: datetime) -> When | None:
-    """`said` has the latest message first. None if the words name no time at all, and one with
-    a `problem` if they cannot be read or were not said."""
+def resolved(
+    words: str, said: Sequence[str], language: str, now: datetime, sentence: str = ""
+) -> When | None:
+    """`said` has the latest message first, and `sentence` names the thing. None if the words name
+    no time at all, and one with a `problem` if they cannot be read or were not said."""
     text = Plain(words).text
     if language != "en":
         text = _corrected(text, said, language)
@@ -34,7 +36,7 @@ def resolved(words: str, said: Sequence[str], language: str, now: datetime) -> W
         own = [each for each in dates(said[0], now) if not each.past]
         # Where the model copied a time from the message, the message's own wording is the fuller.
         if fuller := [each for each in own if _covers(each, text, when)]:
-            return fuller[0]
+            return max(fuller, key=lambda each: each.text in sentence)
     if not when:
         return UNCLEAR if _parts(text) else None
     whole = "\n".join(said)

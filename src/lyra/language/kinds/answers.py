@@ -6,7 +6,10 @@ _YES = (
     r"(?:yes|yeah|yep|yup|y|confirm|confirmed|i confirm|go ahead|do it|please do"
     r"|s[iíì]|sim|oui|ja|evet|да|是的?|はい)"
 )
-_POLITE = r"(?:ok|okay|please|pls|go on|do that|thanks|thank you|lyra|i'm sure|all of it|(?:forget|delete) it(?: all)?)"
+_POLITE = (
+    r"(?:ok|okay|please|pls|go on|do that|thanks|thank you|lyra|i'm sure|all of it"
+    r"|(?:forget|delete) it(?: all)?)"
+)
 _AGREES = re.compile(rf"(?:{_POLITE} )?{_YES}(?: (?:{_YES}|{_POLITE})){{0,4}}")
 _NO = (
     r"no|nope|nah|n|cancel|stop|never ?mind|keep it|non|nein|nee|nej|não|hayır|nie|нет|不要?|いいえ"

@@ -19,14 +19,14 @@ from lyra.memory.facts.extraction import Proposal, propose
 from lyra.memory.facts.shapes import Change, Fact, Scope, Source
 from lyra.memory.journal import Entry
 from lyra.settings import Role, Settings
-from lyra.store import Store, accounts, receipts
+from lyra.store import Store, accounts, questions, receipts
 from lyra.store.accounts import Account
 from lyra.store.receipts import Receipt
 from lyra.store.schema import facts, jobs, statements, unread
 from lyra.store.work.jobs import Job, Jobs
 
 MODEL_JOB = "facts by model"
-RECEIPT = "fact"
+RECEIPT, LEFT = "fact", "facts left"
 TURN = timedelta(minutes=1)  # that job waits so long for a message's turn
 BATCH, BATCH_CHARS = 25, 10_000
 GIVE_WAY = 0.02  # seconds between batches, so that a waiting writer gets its turn
@@ -182,6 +182,7 @@ class Reader:
     def leave(self, db: Connection, account: Account, message_ids: Sequence[str]) -> None:
         """Keep the model from finding again in these what the user has removed."""
         db.execute(delete(jobs).where(jobs.c.kind == MODEL_JOB, jobs.c.key.in_(message_ids)))
+        questions.mark(db, account, message_ids, LEFT)  # for a reply that is regenerated
 
     def _by_code(self, account: Account, entries: Sequence[Entry]) -> None:
         if not entries:
