@@ -71,6 +71,8 @@ def test_a_vendor_and_a_key_need_no_address(vendor):
 def test_each_role_takes_a_chain_in_any_case(role):
     roles = load(LLM_PRIMARY_URL=LOCAL, LLM_Box_URL=LOCAL, **{role: "box, Embedded"}).roles
     assert roles.pop(role) == ("BOX", EMBEDDED)
+    if role in (Role.FACTS, Role.DRAFT):
+        assert roles.pop(Role.ACT) == ("BOX", EMBEDDED)
     assert set(roles.values()) == {("PRIMARY",)}
 
 
@@ -125,7 +127,7 @@ def test_roles_with_one_chain_share_a_line():
     settings = load(LLM_A_URL=LOCAL, LLM_B_URL=CLOUD, LLM_B_MODEL="big", SPEAK_LLM="B,A")
     assert role_lines(settings) == [
         "speak: B (big, cloud), then A",
-        "draft, reflect, plan, refine, summaries, facts, relay, titles: A",
+        "act, draft, reflect, plan, refine, summaries, facts, relay, titles: A",
     ]
 
 

@@ -116,10 +116,14 @@ def _reader(function):
         datetime: lambda text, now: now,
         Sequence[str]: lambda text, now: ["call Ida", text[:60]],
     }
+    named = {
+        "embed": lambda *_: None,
+        "language": lambda text, _: ("en", "de", "zh")[len(text) % 3],
+    }
     needed = [p for p in inspect.signature(function).parameters.values() if p.default is p.empty]
-    if not needed or needed[0].name not in ("text", "message", "reply", "question"):
+    if not needed or needed[0].name not in ("text", "message", "reply", "question", "words"):
         return None
-    made = [(lambda *_: None) if p.name == "embed" else makers.get(p.annotation) for p in needed]
+    made = [named.get(p.name) or makers.get(p.annotation) for p in needed]
     if None in made or any(p.kind is p.KEYWORD_ONLY for p in needed):
         return None
 

@@ -44,6 +44,8 @@ CONSTANTS = {
     "Size of `where`": "library.where MAX_CONDITIONS MAX_VALUES",
     "Open reminders": "agenda.reminders.book MOST_OPEN",
     "Text of a reminder": "agenda.reminders.editing MAX_TEXT",
+    "Message shown to the model that acts": "understand.model MOST_READ LATEST_TOKENS",
+    "Actions from one answer of that model": "understand.model MOST_ACTIONS",
     "Channels": "agenda.delivery.channels MOST",
     "Address of a channel": "agenda.delivery.sending MAX_URL",
     "Calendars": CALENDARS + "subscribing MOST_CALENDARS",

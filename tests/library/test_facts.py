@@ -129,7 +129,7 @@ def test_a_model_reads_an_import_only_when_told_to_and_only_once(make_api, model
 
 def test_a_live_message_goes_ahead_of_an_extraction(make_api, model):
     api, gate = make_api(CAPABLE), Gate(NO_FACTS)
-    model.default = NO_FACTS
+    model.default = '{"facts": [], "actions": []}'
     record = upload(api, [chat(f"c{n}", f"My locker at work is number {n}") for n in range(5)])
     model.script(gate)
     post(api, f"/api/imports/{record['id']}/extract", confirm=True)
@@ -138,9 +138,10 @@ def test_a_live_message_goes_ahead_of_an_extraction(make_api, model):
     gate.release.set()
     api.settle()
     asked = [request["messages"][-1]["content"] for request in model.requests]
-    live = [n for n, text in enumerate(asked) if "Biscuit" in json.loads(text)["message"]]
+    live = [n for n, text in enumerate(asked) if text.endswith("called Biscuit")]
     assert live in ([1], [2])  # the ingest may have interrupted the first call
-    assert len({json.loads(text)["message"] for text in asked}) == 6
+    del asked[live[0]]
+    assert len({json.loads(text)["message"] for text in asked}) == 5
 
 
 def test_extraction_is_refused_with_no_model_that_may_read_it(make_api):

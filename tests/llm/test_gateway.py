@@ -125,7 +125,7 @@ async def test_a_live_turn_goes_ahead_of_background_work(lyra, model):
 
 @pytest.mark.parametrize("role", Role)
 async def test_each_role_goes_to_its_own_backend(make_lyra, second, role):
-    unset = {Role.FACTS.value: "", Role.SUMMARIES.value: ""}
+    unset = {Role.FACTS.value: "", Role.SUMMARIES.value: "", Role.ACT.value: "primary"}
     lyra = await make_lyra(unset | {"LLM_MY_BOX_URL": second.url, role.value: "my_box"})
     prompt = Prompt((Message("user", "hello"),))
     replies = {r: await lyra.app.gateway.complete(r, lambda _: prompt) for r in Role}

@@ -90,9 +90,9 @@ def test_two_servers_through_a_kill_and_a_database_restart(
 
         # One is killed in the middle of a job and of a turn.
         doomed = serve(env)
-        cat = "Moritz is my cat"
+        cat = "Mein Kater heißt Moritz"
         reader.script(stuck := Gate(), json.dumps({"actions": [{"do": "fact", "what": cat}]}))
-        say(doomed, "my cat Moritz, is he a menace today or what?")
+        post(doomed, "/ingest", session_id="old", user_msg=cat, assistant_msg="Schön.")
         assert stuck.reached.wait(120)
         a = serve(env)
         model.script(never := Gate(), "Still here.")
