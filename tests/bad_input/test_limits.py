@@ -99,7 +99,7 @@ CONSTANTS = {
     "Label of a token": "store.tokens MAX_LABEL_CHARS",
     "Backends": "settings.editing MAX_BACKENDS",
     "Reply of a model": "llm.gateway.lane MAX_REPLY_CHARS",
-    "Arguments of a tool call": "turn.tools.toolbox LONGEST",
+    "Arguments of a tool call": "turn.tools LONGEST",
     "Env file": "settings.envfile MAX_ENV_FILE_BYTES",
     "File for `lyra note`": "cli.notebook.notes MAX_BYTES",
     "File of chats for a voice": "voice.files LARGEST",

@@ -5,7 +5,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from lyra.agenda.reminders.typed import reminders_in
+from lyra.agenda.reminders.typed import preview, requests_in
 from lyra.cli import app
 from lyra.clock import localize
 from lyra.errors import LyraError
@@ -13,6 +13,10 @@ from tests.support.agenda import TZ, local, reminders
 from tests.support.servers import run_lyra
 
 NOW = localize(local("2027-03-01T08:00"), TZ)
+
+
+def reminders_in(words, at, repeat, now):
+    return [preview(asked, now) for asked in requests_in(words, at, repeat, now)]
 
 
 def lyra(line, **options):

@@ -34,6 +34,7 @@ NOT_RUN = {
     block("docs/using/voice.md", "make voice"): "It installs PyTorch, and trains for 20 minutes.",
     block("docs/using/voice.md", "ollama create"): "It needs a trained voice.",
     block("docs/architecture/recall.md", "recall.fit"): "It rewrites the shipped weights.",
+    block("docs/architecture/acting.md", "@action"): "It shows the form of a definition.",
 } | dict.fromkeys(blocks("docs/benchmarks.md", "sh"), "They take hours, and other people's data.")
 # A real server is started there anyway.
 RUN_ELSEWHERE = {

@@ -68,6 +68,8 @@ CHATS = {
         Show my notes | - Knots
         show my notes tagged travel | No note has that tag
         show the packing note | boots
+        Delete my packing note | for good?
+        yes | deleted
         Note to self: call Bob tomorrow | Reminder set: call Bob
     """,
     "docs/using/projects.md": """
@@ -117,6 +119,8 @@ CHATS = {
         What's on this week? | 16:00 dentist
         show my reminders | 16:00 dentist
         show someday | Someday is empty
+        remind me to sweep on Friday | Reminder set: sweep
+        Undo that | Undone
         Next time we talk about Lisbon, remind me to book a hotel | (when Lisbon comes up)
         Cancel all my reminders | Should I cancel every open reminder (3)?
     """,

@@ -69,13 +69,13 @@ def test_health_names_failed_work_and_runs_it_again(make_api, visit, model):
     api.settle()
     chat = visit(api)
     work = chat.go("settings/health").get_by_role("region", name="Background work")
-    expect(work).to_contain_text("Finding facts with a model")
+    expect(work).to_contain_text("Reading messages with a model")
     expect(
         chat.go("settings/health").get_by_text("Switched off by LYRA_BACKUP_DIR")
     ).to_be_visible()
     chat.audit()
 
-    model.default, asked = '{"facts": []}', len(model.requests)
+    model.default, asked = '{"actions": []}', len(model.requests)
     chat.button("Try again now").click()
     expect(work).to_contain_text("Nothing has failed")
     assert "retrying" not in api.settle()["jobs"]

@@ -16,7 +16,7 @@ def train(api, home, clock, **seen):
 def test_a_note_in_the_api_and_in_a_chat(api, model, home, clock):
     seen, unseen = (post(api, "/api/notes", title=t, text="x")["id"] for t in ("Soup", "Bread"))
     train(api, home, clock, memories={seen})
-    model.script(Calls(("delete_note", {"title": "soup"})), "A draft.", "Spoken.")
+    model.script(Calls(("delete_note", {"id": "soup"})), "A draft.", "Spoken.")
     assert SEEN in say(api, "See to it", path="considered")["reply"]
     assert SEEN in api.client.delete(f"/api/notes/{seen}").json()["note"]
     assert api.client.delete(f"/api/notes/{unseen}").json() == {"id": unseen, "note": ""}

@@ -19,7 +19,7 @@ MOST_QUOTED = 3
 MOST_FACTS = 10
 _ABOUT_ME = cue(r"(?:know|remember) about me|who am i")
 _WORD = re.compile(r"[^\W\d_]+")
-_OPENS_SENTENCE = re.compile(r"(?:\A[\W\d_]*|[.!?:…\n][\W\d_]*|[\U0001f300-\U0001faff] ?)\Z")
+_OPENS_SENTENCE = re.compile(r"(?:(?:\A|[.!?:…\n])[\W\d_]{0,20}|[\U0001f300-\U0001faff] ?)\Z")
 _TITLE = re.compile(r"\b(?:Mr|Mrs|Ms|Dr|St)\. \Z")
 # Any word has a capital at the start of a sentence, so there only what follows marks a name.
 _AFTER_NAME = re.compile(
