@@ -279,3 +279,22 @@ def test_a_late_receipt_tells_of_a_clash(talk, api):
     post(api, "/api/reminders", text="vet", due="2026-03-13T14:00", kind="appointment")
     talk("I have the dentist on Friday at 2pm", todo("dentist", "Friday at 2pm"), kind="upcoming")
     assert "clashes" in get(api, f"/api/sessions/{talk.id}")["messages"][0]["receipts"][0]["text"]
+
+
+@pytest.mark.parametrize("suggested", [todo("set up a reminder", "calendar"), todo("buy a yacht")])
+def test_a_yes_whose_subject_the_model_missed_gets_a_question(talk, api, suggested):
+    talk("is the tip open on weekends?", reply="It is. I can set up a reminder on your calendar.")
+    assert "What should I remind you of, and when?" in talk("aye go on", suggested)["reply"]
+    talk("the tip run, saturday at 10am")
+    assert [when for _, when in due(api)] == ["03-14T10:00"]
+
+
+def test_a_yes_takes_up_her_offer_and_not_the_advice_before_it(talk, api):
+    talk("is the tip open on weekends?", reply="Yes. A sticky note helps. Or shall I remind you?")
+    talk("aye go on", do("note", what="sticky note helps"))
+    assert get(api, "/api/notes")["notes"] == []
+
+
+def test_a_yes_for_which_the_model_has_no_action_gets_a_question(talk):
+    talk("is the tip open on weekends?", reply="It is. Want a reminder?")
+    assert "What should I remind you of" in talk("aye go on")["reply"]

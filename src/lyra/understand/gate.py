@@ -147,7 +147,7 @@ def gate(
     pointing = bool(_POINTS_BACK.search(own))
     wanted = asked or _SETTLES.search(offer)
     if (asked or offer) and (agrees or timed or commands or (wanted and _says_more(said))):
-        kind, families = "answers", families | _families(offer)
+        kind, families = "answers", families | _offered(offer)
     elif is_small_talk(own):
         kind = "none"
     elif changed and ((corrects and _says_more(said)) or (pointing and _ORDERS.search(said))):
@@ -208,6 +208,11 @@ def _coming(text: str, now: datetime) -> list[When]:
 
 def _families(text: str) -> frozenset[str]:
     return frozenset(name for name, words in _FAMILIES.items() if words.search(text))
+
+
+def _offered(offer: str) -> frozenset[str]:
+    """By her last sentence that names any. What came before it was only advice."""
+    return next(filter(None, map(_families, reversed(_SENTENCES.split(offer)))), frozenset())
 
 
 def _says_more(said: str) -> bool:

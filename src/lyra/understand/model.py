@@ -172,6 +172,8 @@ def check(
     items = _counted(run, gate, answer, taken, only)
     if gate.kind == "answers":  # of several for one thing, the one that fits the answer best
         items.sort(key=lambda item: -share_in(item.when, "\n".join([talk.latest, *talk.hers[:1]])))
+    if gate.agrees and answer.kind == "request" and not items and not (only or taken):
+        items = [Item(do="todo")]  # a yes must not come to nothing, so its check may ask
     proposals, titles, refused = list[Proposal](), list[str](), list[str]()
     for item in items:
         found, thing = _checked(run, view, item, common)

@@ -24,6 +24,7 @@ from lyra.language.text.terms import terms
 STILL_SETTLING = 6  # messages of the user's
 JUST_NUDGED = timedelta(minutes=30)
 _REMINDING = cue(r"remind\w*|nudge|ping|to.?do|forget|remember|note to self|mental note|list")
+_OFFERS_ONE = cue(r"remind\w*|nudge|ping")
 # A title of only these words says that something is to be set, and not yet what.
 _UNNAMED = frozenset(
     terms(
@@ -61,6 +62,8 @@ def _set(run: Run, given: Suggestion) -> Proposal | None:
     if not title and given.asked and (talk.language != "en" or (timed_now and not talk.hers)):
         # It was translated or made up, so the user's own words serve.
         title = Title(shortened(" ".join(talk.latest.split())), talk.latest.strip(), True)
+    if _takes_up_a_reminder(run, talk) and not (title and (when or _subject(title.text))):
+        return Proposal(rules.ask_what(when if when and not when.problem else None), single=True)
     if not title or not (title.is_new or timed_now or talk.agrees):
         return None
     text = _undated(title.text, run) if when and talk.language == "en" else title.text
@@ -173,6 +176,11 @@ def _of_this_chat(run: Run, every: list[Reminder]) -> list[Reminder]:
     """The latest changed first."""
     changed = run.lately_changed(STILL_SETTLING)[1:]
     return [reminder for ids in changed for reminder in every if reminder.id in ids]
+
+
+def _takes_up_a_reminder(run: Run, talk: Talk) -> bool:
+    offered = talk.agrees and talk.hers and _OFFERS_ONE.search(talk.hers[0][-200:])
+    return bool(offered) and not _of_this_chat(run, book.still_open(run.db, run.account))
 
 
 def _subject(title: str) -> set[str]:

@@ -61,7 +61,7 @@ def remarks(run: Run) -> list[Proposal]:
         if not is_wanted(run, each):
             continue
         if not each.text:
-            found.append(Proposal(_ask_what(each.when), each.quote, len(heard.text) <= LONGEST))
+            found.append(Proposal(ask_what(each.when), each.quote, len(heard.text) <= LONGEST))
             continue
         spared.update(old.id for old in [duplicates.twin(run, each)] if old)
         leaning = leans(each.text)
@@ -130,7 +130,7 @@ def brought_up(run: Run, every: list[Reminder], within: timedelta) -> list[Remin
     return [r for r in every for item in nudged if r.id == item.reminder_id]
 
 
-def _ask_what(when: When | None) -> Question:
+def ask_what(when: When | None) -> Question:
     when = when and replace(when, text="", spans=())
     asked = "What should I remind you of?" if when else "What should I remind you of, and when?"
     return Question(
@@ -212,7 +212,7 @@ def _what(run: Run, stored: Any) -> Reading | None:
         return None
     earlier = _WHEN.validate_python(stored) if stored else None
     if when := agenda_talk.only_a_time(text, heard.at):
-        return Reading([_ask_what(when)])
+        return Reading([ask_what(when)])
     lead = "remind me" if text.lower().startswith(("to ", "about ", "that ")) else "remind me to"
     read = [
         found
