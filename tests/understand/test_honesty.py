@@ -81,3 +81,35 @@ def test_the_mouth_is_told_what_she_can_do_and_what_was_not_done(talk, api, mode
     assert "Nothing was set" in model.last_prompt
     say(api, "hello", off_the_record=True)
     assert "off the record" in model.last_prompt and "Nothing was set" not in model.last_prompt
+
+
+@pytest.mark.parametrize(
+    ("reply", "corrected"),
+    [
+        ("Got it. I've set a reminder. You'll get a nudge in 3 minutes.", True),
+        ("I'll remind you tomorrow at 5pm.", True),
+        ("I'll remind you on Friday at 7pm.", True),
+        ("I'll remind you on Friday at 5pm.", False),
+        ("I'll remind you on Friday. The shop shuts at 8pm.", False),
+        ("I'll remind you at 5.", False),
+    ],
+)
+def test_a_promise_of_another_time_is_corrected(talk, reply, corrected):
+    said = talk("remind me to call mum on friday at 5pm", reply=reply)["reply"]
+    assert ("Correction: “call mum” (Fri 13 Mar at 17:00)." in said) is corrected
+
+
+def test_she_is_not_shown_how_she_confirmed_another_reminder(talk, api, model):
+    old = "I'll remind you to water the ferns in 3 minutes."
+    post(api, "/ingest", session_id="old", user_msg="ferns need water", assistant_msg=old)
+    api.settle()
+    talk("what did you say about watering the ferns?")
+    assert old in model.last_prompt
+    talk("remind me to water the ferns on friday at 5pm")
+    assert old not in model.last_prompt
+
+
+def test_she_is_told_the_language_after_the_english_receipts(talk, model):
+    asked = todo("regar las plantas", "tomorrow at 6 pm")
+    talk("avísame mañana a las 6 de la tarde de regar las plantas", asked, language="es")
+    assert "seems to be in Spanish" in model.last_prompt

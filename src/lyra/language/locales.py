@@ -40,6 +40,10 @@ def known(language: str) -> str:
     return code if code.isascii() and code.isalpha() and localedata.exists(code) else "en"
 
 
+def name(language: str) -> str:
+    return _locale(language).english_name or language
+
+
 def written(at: datetime, language: str, *, timed: bool, year: bool) -> str:
     from babel.dates import format_skeleton, format_time
 

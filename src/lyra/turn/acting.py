@@ -147,6 +147,7 @@ class Acting:
         first = [Proposal(facts.drop_claims(about=checked.titles))] if requested else []
         self._propose(heard, noticed, [*first, *checked.proposals, *spare], checked.language, begin)
         noticed.receipts, noticed.held, noticed.deferred = self.receipts_of(heard), None, []
+        noticed.language = checked.language
         noticed.by_model |= {receipt.id for receipt in noticed.receipts} - before
         if held is not None and not noticed.reply:
             self._contexts(heard, noticed)

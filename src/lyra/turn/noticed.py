@@ -24,6 +24,7 @@ class Noticed:
     held: list[Proposal] | None = None  # the rules', while a model is asked first
     deferred: list[Proposal] = field(default_factory=list)  # likewise, but until after the reply
     by_model: set[str] = field(default_factory=set)  # the ids of the receipts that came of it
+    language: str = "en"  # of the message, by the model's word
     consulted: bool = False  # the model has had its chance
     later: bool = False  # a job has the model read it after the reply
 

@@ -17,7 +17,7 @@ from lyra.turn.parts.reflect import reflect
 from lyra.turn.parts.route import route
 from lyra.turn.parts.sense import sense
 from lyra.turn.parts.speak import speak
-from lyra.turn.parts.verify import claim_of, verify
+from lyra.turn.parts.verify import is_needed, verify
 from lyra.turn.routing import rating, trials
 
 Part = Callable[[TurnContext], Awaitable[None]]
@@ -36,7 +36,7 @@ def _parts(turn: TurnContext) -> Iterator[Part]:
     if turn.route.path == "deep" and turn.draft:
         yield refine
     yield from (compose, speak)
-    if claim_of(turn):
+    if is_needed(turn):
         yield verify
 
 

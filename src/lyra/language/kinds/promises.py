@@ -1,9 +1,13 @@
 """Whether a model's reply claims or promises something that only code can do, or nothing can."""
 
 import re
+from collections.abc import Iterator
+from datetime import datetime
 from typing import NamedTuple
 
 from lyra.language.cues import cue, plain
+from lyra.language.dates import When
+from lyra.language.dates.checking import only_one
 
 _WILL = r"i(?:'ll| will|'m going to| am going to)(?: \w+ly| be sure to| make sure to| also)?"
 _HAVE = r"i(?:'ve| have)?(?: just| now| also| already| gone ahead and)?"
@@ -77,12 +81,25 @@ class Claim(NamedTuple):
 
 def claim_in(reply: str, *, asked: bool = False) -> Claim | None:
     """`asked` says that the message was a request for an action, or an answer to her."""
-    said = re.sub(
-        r"```.*?(?:```|\Z)|\"[^\"\n]*\"|^>.*$", " ", plain(reply[:20_000]), flags=re.S | re.M
-    )
+    said = _own(reply)
+    done = asked and len(said) <= BRIEF and _DONE.match(said)
+    return next(_claims(said), Claim("any", said) if done else None)
+
+
+def times_promised(reply: str, now: datetime) -> list[When]:
+    """Those that it gives for a reminder."""
+    about = (claim.words for claim in _claims(_own(reply)) if claim.kind == "reminder")
+    return [when for words in about if (when := only_one(words, now))]
+
+
+def _own(reply: str) -> str:
+    quoted = r"```.*?(?:```|\Z)|\"[^\"\n]*\"|^>.*$"
+    return re.sub(quoted, " ", plain(reply[:20_000]), flags=re.S | re.M)
+
+
+def _claims(said: str) -> Iterator[Claim]:
     for sentence in re.findall(r"[^.!?。\n]+[.!?]?", said):
         if "?" not in sentence and not _OFFER.search(sentence):
             for kind, claims in _CLAIMS.items():
                 if claims.search(sentence):
-                    return Claim(kind, sentence)
-    return Claim("any", said) if asked and len(said) <= BRIEF and _DONE.match(said) else None
+                    yield Claim(kind, sentence)

@@ -4,7 +4,9 @@ import asyncio
 from collections.abc import Sequence
 
 from lyra.hearing import Musing
+from lyra.language.kinds.promises import claim_in
 from lyra.memory.facts import Fact, queries
+from lyra.memory.recall import Memory
 from lyra.turn.context import TurnContext
 
 # More than a prompt takes: compose drops those that its history holds already.
@@ -45,7 +47,13 @@ async def _long_term(turn: TurnContext) -> None:
         local_only=private,
     )
     turn.recalled = [memory for memory in found.memories if memory.relevant]
+    if turn.noticed.news:  # a small model repeats how she confirmed another, with its time
+        turn.recalled = [memory for memory in turn.recalled if not _is_her_promise(memory)]
     turn.trace.current.degraded = found.degraded
+
+
+def _is_her_promise(memory: Memory) -> bool:
+    return memory.item.role == "assistant" and bool(claim_in(memory.item.text))
 
 
 def _profile(turn: TurnContext) -> list[Fact]:

@@ -2,10 +2,13 @@
 
 import asyncio
 from dataclasses import replace
+from datetime import datetime, timedelta
 
+from lyra.agenda.reminders import book, wording
 from lyra.features.reminders.context import OFF_THE_RECORD
 from lyra.language.closing import touches
-from lyra.language.kinds.promises import Claim, claim_in
+from lyra.language.dates import When
+from lyra.language.kinds.promises import Claim, claim_in, times_promised
 from lyra.turn.asides import append, bracketed
 from lyra.turn.context import TurnContext
 from lyra.turn.parts.act import consult, note_outcome
@@ -13,7 +16,12 @@ from lyra.turn.parts.act import consult, note_outcome
 NOT_SET = 'Correction: no reminder was set. To set one, say "remind me to …" and when.'
 NOT_SAVED = "Correction: nothing was set or saved."
 NOT_SENT = "Correction: I cannot send, call, book or buy anything, and have not."
+SLACK = timedelta(minutes=1)  # "in ten minutes" may be rounded
 _SHOWN_AS = {"reminder": "todo"}
+
+
+def is_needed(turn: TurnContext) -> bool:
+    return bool(claim_of(turn) or _times_given(turn))
 
 
 def claim_of(turn: TurnContext) -> Claim | None:
@@ -30,7 +38,12 @@ def claim_of(turn: TurnContext) -> Claim | None:
 
 async def verify(turn: TurnContext) -> None:
     claim, noticed = claim_of(turn), turn.noticed
-    if not claim or await asyncio.to_thread(_was_so_before, turn, claim):
+    if not claim:
+        corrections = await asyncio.to_thread(_right_times, turn)
+        turn.trace.current.details["corrected"] = bool(corrections)
+        append(turn, corrections)
+        return
+    if await asyncio.to_thread(_was_so_before, turn, claim):
         return
     told, said = set(noticed.news), len(noticed.outcomes)
     may_act = turn.services.acting.has_model and not turn.request.off_the_record
@@ -48,6 +61,34 @@ async def verify(turn: TurnContext) -> None:
     turn.trace.current.details["corrected"] = bool(correction)
     if append(turn, [correction, bracketed(news), *(outcome.aside for outcome in asides)]):
         turn.asides_given = [*turn.asides_given, *asides]
+
+
+def _times_given(turn: TurnContext) -> list[When]:
+    """By the model, for a reminder that this message did set."""
+    answer, noticed = turn.answer, turn.noticed
+    if noticed.reply or not any(receipt.kind == "reminder" for receipt in noticed.receipts):
+        return []
+    return times_promised(answer.text[: len(answer.text) - answer.added], turn.heard.at)
+
+
+def _right_times(turn: TurnContext) -> list[str]:
+    """Nothing, unless she gave a time at which none of them is due."""
+    now = turn.heard.at
+    with turn.services.store.read() as db:
+        found = [book.find(db, turn.account, receipt.ref) for receipt in turn.noticed.receipts]
+    made = [(each, each.due_in(now.tzinfo)) for each in found if each and each.status == "open"]
+
+    def holds(when: When) -> bool:
+        return any(
+            due
+            and (when.date == due.date() or not when.dated or when.rrule)
+            and (not when.time or abs(datetime.combine(due, when.time, due.tzinfo) - due) <= SLACK)
+            for _, due in made
+        )
+
+    if all(map(holds, _times_given(turn))):
+        return []
+    return [f"Correction: “{each.text}” ({wording.when(each, now)})." for each, _ in made]
 
 
 def _has_receipt(turn: TurnContext, claim: Claim) -> bool:

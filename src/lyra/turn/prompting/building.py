@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from lyra.hearing import Musing
+from lyra.language import locales
 from lyra.language.kinds.questions import asks_about_own_life
 from lyra.language.text.clean import defused
 from lyra.language.text.tokens import count_tokens, shorten
@@ -143,6 +144,8 @@ def _news(turn: TurnContext, limits: Limits, tokens: int, *, speaks: bool) -> st
         parts.append(render("refused", reasons=shorten(refused, tokens // 4)))
     if speaks and any(outcome.asks for outcome in outcomes):
         parts.append(render("asking"))
+    if speaks and parts and turn.noticed.language != "en":  # or it answers these English lines
+        parts.append(render("their_language", language=locales.name(turn.noticed.language)))
     return "\n".join(parts)
 
 
