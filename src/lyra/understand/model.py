@@ -173,7 +173,8 @@ def check(
     if gate.kind == "answers":  # of several for one thing, the one that fits the answer best
         items.sort(key=lambda item: -share_in(item.when, "\n".join([talk.latest, *talk.hers[:1]])))
     if gate.agrees and answer.kind == "request" and not items and not (only or taken):
-        items = [Item(do="todo")]  # a yes must not come to nothing, so its check may ask
+        # A yes must not come to nothing. The check asks what it is for.
+        items = [Item.model_validate({"do": "todo"})]
     proposals, titles, refused = list[Proposal](), list[str](), list[str]()
     for item in items:
         found, thing = _checked(run, view, item, common)
