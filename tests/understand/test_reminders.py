@@ -298,3 +298,16 @@ def test_a_yes_takes_up_her_offer_and_not_the_advice_before_it(talk, api):
 def test_a_yes_for_which_the_model_has_no_action_gets_a_question(talk):
     talk("is the tip open on weekends?", reply="It is. Want a reminder?")
     assert "What should I remind you of" in talk("aye go on")["reply"]
+
+
+def test_a_name_given_in_answer_is_not_taken_for_another_language(talk, api):
+    talk("remind me of my haircut on friday at 2pm", reply="What is the salon's name?")
+    talk("Figaro Barberia.", todo("haircut at Figaro Barberia", "friday at 2pm"))
+    assert '"language"' not in str(talk.mind.requests[-1]["response_format"]).replace("'", '"')
+    assert due(api) == [("haircut at Figaro Barberia", "03-13T14:00")]
+
+
+def test_a_request_in_which_the_rules_find_no_subject_goes_to_the_model(talk, api):
+    said = "Please add an event on my calendar with tile Quiz Night on Friday at 8pm."
+    talk(said, todo("Quiz Night", "Friday at 8pm"))
+    assert due(api) == [("Quiz Night", "03-13T20:00")]

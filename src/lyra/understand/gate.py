@@ -132,7 +132,7 @@ def gate(
         return Gate()
     offer = _offer(hers, now)
     agrees = answers.takes_up(own) and (asked or bool(offer))
-    if not is_english(own, NEEDED.knows):
+    if not (is_english(own, NEEDED.knows) or _gives_a_name(own, hers)):
         kind: Kind = "answers" if asked or offer else "asks"
         named = _families(own) | {"reminders"} if _REMINDS_ABROAD.search(own) else {*_FAMILIES}
         declines = kind == "answers" and answers.holds_back(own) and len(own.split()) < 4
@@ -200,6 +200,13 @@ def _judged(own: str, sentences: Sequence[str], now: datetime, embed: Embed | No
     # However it is worded, something owed or a day to come may be a commitment.
     ahead = any(when.time or when.date != now.date() for when in _coming(told, now))
     return "tells" if ahead or OWED.search(told) else "none"
+
+
+def _gives_a_name(own: str, hers: str) -> bool:
+    """In answer to an English question, unknown words with capitals are a name or an address."""
+    small = [word for word in re.findall(r"\w+", own) if not (word[0].isupper() or word.isdigit())]
+    asks = hers.rstrip().endswith("?") and is_english(hers[-400:], NEEDED.knows)
+    return asks and own.isascii() and is_english(" ".join(small), NEEDED.knows)
 
 
 def _coming(text: str, now: datetime) -> list[When]:

@@ -25,14 +25,6 @@ STILL_SETTLING = 6  # messages of the user's
 JUST_NUDGED = timedelta(minutes=30)
 _REMINDING = cue(r"remind\w*|nudge|ping|to.?do|forget|remember|note to self|mental note|list")
 _OFFERS_ONE = cue(r"remind\w*|nudge|ping")
-# A title of only these words says that something is to be set, and not yet what.
-_UNNAMED = frozenset(
-    terms(
-        "add book booking make set schedule create put new want like need go get find visit see "
-        "appointment event calendar reminder remind reservation slot time date one please "
-        "check open avail"
-    )
-)
 
 
 def things(run: Run) -> list[Thing]:
@@ -41,7 +33,7 @@ def things(run: Run) -> list[Thing]:
     return [
         Thing("todo", r.id, r.text, wording.when(r, run.now), r.local_only, r in near)
         for r in reversed(every)
-        if _subject(r.text) or r not in near  # a model would copy it, where it should name it
+        if rules.subject(r.text) or r not in near  # a model would copy it, where it should name it
     ]
 
 
@@ -62,7 +54,7 @@ def _set(run: Run, given: Suggestion) -> Proposal | None:
     if not title and given.asked and (talk.language != "en" or (timed_now and not talk.hers)):
         # It was translated or made up, so the user's own words serve.
         title = Title(shortened(" ".join(talk.latest.split())), talk.latest.strip(), True)
-    if _takes_up_a_reminder(run, talk) and not (title and (when or _subject(title.text))):
+    if _takes_up_a_reminder(run, talk) and not (title and (when or rules.subject(title.text))):
         return Proposal(rules.ask_what(when if when and not when.problem else None), single=True)
     if not title or not (title.is_new or timed_now or talk.agrees):
         return None
@@ -76,7 +68,7 @@ def _set(run: Run, given: Suggestion) -> Proposal | None:
         return None
     if _made_already(run, said, every) or (old and not _adds_to(run, said, old)):
         return None
-    if old and _subject(text) <= _subject(old.text):
+    if old and rules.subject(text) <= rules.subject(old.text):
         said = replace(said, text=old.text)
     call = rules.setting(said, old.id if old else None)
     return Proposal(
@@ -165,7 +157,9 @@ def _is_meant(given: Suggestion, said: Commitment) -> bool:
         return given.asked or bool(when and not when.problem and not when.past)
     if given.asked:
         offer = talk.hers[0] if talk.agrees and talk.hers else ""
-        return bool(when or (_subject(said.text) and _REMINDING.search(f"{talk.latest} {offer}")))
+        return bool(
+            when or (rules.subject(said.text) and _REMINDING.search(f"{talk.latest} {offer}"))
+        )
     if (when.problem or when.past) if when else not OWED.search(talk.latest):
         return False
     words = said.quote.replace(when.text, "THEDAY") if when and when.text else said.quote
@@ -183,20 +177,16 @@ def _takes_up_a_reminder(run: Run, talk: Talk) -> bool:
     return bool(offered) and not _of_this_chat(run, book.still_open(run.db, run.account))
 
 
-def _subject(title: str) -> set[str]:
-    return set(terms(title)) - _UNNAMED
-
-
 def _settling(
     run: Run, given: Suggestion, said: Commitment, every: list[Reminder]
 ) -> Reminder | None:
     """A thing that is agreed over several messages ends as one reminder. In doubt it is another."""
-    talk, new = given.talk, _subject(said.text)
+    talk, new = given.talk, rules.subject(said.text)
     if given.adds or not (talk.hers or given.corrects or not new):
         return None
     own = {receipt.ref for receipt in run.receipts()}
     for old in (r for r in _of_this_chat(run, every) if r.id not in own):
-        its, due, when = _subject(old.text), old.due_in(run.now.tzinfo), said.when
+        its, due, when = rules.subject(old.text), old.due_in(run.now.tzinfo), said.when
         if not (its and new):
             return old if talk.hers or given.corrects else None
         if due and when and old.timed and (when.date, when.time) == (due.date(), due.time()):
@@ -216,7 +206,7 @@ def _brings_up(talk: Talk, subject: set[str]) -> bool:
 
 def _adds_to(run: Run, said: Commitment, old: Reminder) -> bool:
     due, when = old.due_in(run.now.tzinfo), said.when
-    if _subject(said.text) - _subject(old.text):
+    if rules.subject(said.text) - rules.subject(old.text):
         return True
     if not (when and due):
         return bool(when)

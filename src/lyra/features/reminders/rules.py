@@ -39,6 +39,14 @@ _MOVES_ON = cue(
     r"|write|help|teach|find) me|explain|what|why|how|who|where|which)"
 )
 _ORDINALS = ("first", "second", "third")
+# A title of only these words says that something is to be set, and not yet what.
+_UNNAMED = frozenset(
+    terms(
+        "add book booking make set schedule create put new want like need go get find visit see "
+        "appointment event calendar reminder remind reservation slot time date one please "
+        "check open avail"
+    )
+)
 
 
 def commands(run: Run, about: Mapping[str, Any]) -> Reading | None:
@@ -65,7 +73,8 @@ def remarks(run: Run) -> list[Proposal]:
             continue
         spared.update(old.id for old in [duplicates.twin(run, each)] if old)
         leaning = leans(each.text)
-        whole = each.explicit and bool(each.when or each.topic) and not leaning
+        named = bool(subject(each.text)) and not leaning
+        whole = each.explicit and bool(each.when or each.topic) and named
         found.append(
             Proposal(
                 setting(each), each.quote, sure=whole, leans=leaning, passing=not each.explicit
@@ -82,6 +91,10 @@ def remarks(run: Run) -> list[Proposal]:
     if unsure := [c for c in closed if not c.sure]:
         found.append(Proposal(ask_to_close([older[c.which] for c in unsure], unsure[0].status)))
     return found
+
+
+def subject(title: str) -> set[str]:
+    return set(terms(title)) - _UNNAMED
 
 
 def is_wanted(run: Run, said: Commitment) -> bool:
