@@ -311,3 +311,8 @@ def test_a_request_in_which_the_rules_find_no_subject_goes_to_the_model(talk, ap
     said = "Please add an event on my calendar with tile Quiz Night on Friday at 8pm."
     talk(said, todo("Quiz Night", "Friday at 8pm"))
     assert due(api) == [("Quiz Night", "03-13T20:00")]
+
+
+def test_a_reminder_about_tasks_starts_no_project(talk, api):
+    talk("wanna have a reminder going for my garden tasks", do("project", what="garden tasks"))
+    assert talk.mind.requests and get(api, "/api/projects")["projects"] == []

@@ -214,7 +214,10 @@ def _coming(text: str, now: datetime) -> list[When]:
 
 
 def _families(text: str) -> frozenset[str]:
-    return frozenset(name for name, words in _FAMILIES.items() if words.search(text))
+    found = frozenset(name for name, words in _FAMILIES.items() if words.search(text))
+    # In a request for a reminder, "tasks" is what it is about.
+    about = "remind" in text.lower() and "project" not in text.lower()
+    return found - {"projects"} if about else found
 
 
 def _offered(offer: str) -> frozenset[str]:
