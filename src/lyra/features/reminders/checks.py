@@ -54,13 +54,14 @@ def _set(run: Run, given: Suggestion) -> Proposal | None:
     if not title and given.asked and (talk.language != "en" or (timed_now and not talk.hers)):
         # It was translated or made up, so the user's own words serve.
         title = Title(shortened(" ".join(talk.latest.split())), talk.latest.strip(), True)
-    if _takes_up_a_reminder(run, talk) and not (title and (when or rules.subject(title.text))):
+    every = book.still_open(run.db, run.account)
+    named = title and (when or rules.subject(title.text))
+    if not named and _takes_up_a_reminder(run, talk, every):
         return Proposal(rules.ask_what(when if when and not when.problem else None), single=True)
     if not title or not (title.is_new or timed_now or talk.agrees):
         return None
     text = _undated(title.text, run) if when and talk.language == "en" else title.text
     said = Commitment(text, title.quote, _kind(given, text, title.quote, when), given.asked, when)
-    every = book.still_open(run.db, run.account)
     old = _settling(run, given, said, every)
     if old and run.changed_since(old.id):
         return None
@@ -83,7 +84,7 @@ def _move(run: Run, given: Suggestion) -> Proposal | None:
         asked = Saying.of(f"{old.text}: {wording.asking_when(talk.language)}", old)
         wanted = given.commands or talk.language != "en"
         return Proposal(Question(asked, about={"when_of": old.id})) if wanted else None
-    if not (talk.agrees or timed_now) or not _adds_to(run, Commitment("", "", when=when), old):
+    if not (talk.agrees or timed_now) or not _retimes(run, when, old):
         return None
     call = actions.move_reminder(old.id, read=when)
     return Proposal(call, talk.source_of(given.when), single=bool(talk.hers and not given.adds))
@@ -172,9 +173,9 @@ def _of_this_chat(run: Run, every: list[Reminder]) -> list[Reminder]:
     return [reminder for ids in changed for reminder in every if reminder.id in ids]
 
 
-def _takes_up_a_reminder(run: Run, talk: Talk) -> bool:
+def _takes_up_a_reminder(run: Run, talk: Talk, every: list[Reminder]) -> bool:
     offered = talk.agrees and talk.hers and _OFFERS_ONE.search(talk.hers[0][-200:])
-    return bool(offered) and not _of_this_chat(run, book.still_open(run.db, run.account))
+    return bool(offered) and not _of_this_chat(run, every)
 
 
 def _settling(
@@ -205,9 +206,11 @@ def _brings_up(talk: Talk, subject: set[str]) -> bool:
 
 
 def _adds_to(run: Run, said: Commitment, old: Reminder) -> bool:
-    due, when = old.due_in(run.now.tzinfo), said.when
-    if rules.subject(said.text) - rules.subject(old.text):
-        return True
+    return bool(rules.subject(said.text) - rules.subject(old.text)) or _retimes(run, said.when, old)
+
+
+def _retimes(run: Run, when: When | None, old: Reminder) -> bool:
+    due = old.due_in(run.now.tzinfo)
     if not (when and due):
         return bool(when)
     same_day = when.date == due.date() or not when.dated
