@@ -23,6 +23,11 @@ class Answer:
     def cut(self) -> bool:
         return bool(self.text) and self.finish is None
 
+    @property
+    def own(self) -> str:
+        """Without what code added."""
+        return self.text[: len(self.text) - self.added]
+
     def take(self, event: Text | Retract | ToolCall | Finish) -> Text | Retract | None:
         """Returns what a listening client should be told at once."""
         match event:

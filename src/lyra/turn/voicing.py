@@ -15,7 +15,7 @@ def voiced(turn: TurnContext) -> dict[str, Any] | None:
     if unkept or request.unfinished or request.options.schema:
         return None
     drafted = [block.strip() for block in verbatim.blocks(turn.draft.text)] if turn.draft else []
-    given = [b.strip() for b in verbatim.blocks(answer.text[: len(answer.text) - answer.added])]
+    given = [b.strip() for b in verbatim.blocks(answer.own)]
     return {
         "added": answer.added,
         # A summary retells earlier talk, and so may a draft, whose prompt is not kept.

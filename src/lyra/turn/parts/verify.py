@@ -29,8 +29,7 @@ def claim_of(turn: TurnContext) -> Claim | None:
     answer, noticed = turn.answer, turn.noticed
     if noticed.reply or answer.notice or answer.cut or answer.tool_calls:
         return None
-    own = answer.text[: len(answer.text) - answer.added]
-    claim = claim_in(own, asked=turn.gate.urgent and bool(turn.gate.families))
+    claim = claim_in(answer.own, asked=turn.gate.urgent and bool(turn.gate.families))
     if not claim or (claim.kind == "outside" and turn.request.options.tools):
         return None
     return None if _has_receipt(turn, claim) else claim
@@ -68,7 +67,7 @@ def _times_given(turn: TurnContext) -> list[When]:
     answer, noticed = turn.answer, turn.noticed
     if noticed.reply or not any(receipt.kind == "reminder" for receipt in noticed.receipts):
         return []
-    return times_promised(answer.text[: len(answer.text) - answer.added], turn.heard.at)
+    return times_promised(answer.own, turn.heard.at)
 
 
 def _right_times(turn: TurnContext) -> list[str]:
